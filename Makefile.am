@@ -1,0 +1,26 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_builddir)/include -I$(top_srcdir) $(OPENCL_CFLAGS)
+AM_CXXFLAGS = -std=c++20 -pthread -fvisibility=hidden -fvisibility-inlines-hidden $(WARNINGS)
+AM_LDFLAGS = -pthread
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+TESTS =
+CLEANFILES =
+DISTCLEANFILES = include/clumen
+EXTRA_DIST = LICENSE autogen.sh
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = pkgconfig/clumen.pc
+
+include modules/local.mk
+include xcore/local.mk
+include modules/io/local.mk
+include tools/local.mk
+include tests/local.mk
+include tests/cli/local.mk
+include bench/local.mk

@@ -1,0 +1,68 @@
+AC_PREREQ([2.69])
+AC_INIT([clumen], [0.1.0])
+AC_CONFIG_SRCDIR([xcore/clumen.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CXXFLAGS=-O2}"
+AC_PROG_CXX
+AC_LANG([C++])
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+PKG_CHECK_MODULES([OPENCL], [OpenCL])
+
+dnl CLUMEN_NEED_HEADER(HEADER, DEBIAN-PACKAGE): a helper library that is used header-only.
+AC_DEFUN([CLUMEN_NEED_HEADER], [
+  AC_MSG_CHECKING([for $1])
+  AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <$1>]])], [AC_MSG_RESULT([yes])],
+                    [AC_MSG_ERROR([$1 is missing; on Debian, install $2])])])
+CLUMEN_NEED_HEADER([fmt/core.h], [libfmt-dev])
+CLUMEN_NEED_HEADER([xxhash.h], [libxxhash-dev])
+CLUMEN_NEED_HEADER([CLI/CLI.hpp], [libcli11-dev])
+CLUMEN_NEED_HEADER([nlohmann/json.hpp], [nlohmann-json3-dev])
+
+dnl CLUMEN_OPTION(NAME, PREFIX, PKG-CONFIG-MODULES, PURPOSE): --with-NAME, on where it is found.
+AC_DEFUN([CLUMEN_OPTION], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$4 @<:@default: if found@:>@])], [], [with_$1=check])
+  AS_IF([test "$with_$1" != no],
+        [PKG_CHECK_MODULES([$2], [$3], [with_$1=yes],
+           [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 needs $3])], [with_$1=no])])])
+  AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [$4])])
+  AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
+  SUMMARY="$SUMMARY
+  $(printf '%-11s %-4s' $1 "$with_$1") $4"])
+CLUMEN_OPTION([ffmpeg], [FFMPEG], [libavformat >= 59.27 libavcodec libavutil libswscale],
+              [picture and video files])
+CLUMEN_OPTION([libraw], [LIBRAW], [libraw_r >= 0.20], [DNG and other camera files])
+CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [OpenCV as a peer in the benchmark])
+CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
+
+AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
+            [], [with_npp=no])
+AS_IF([test "$with_npp" = yes], [with_npp=/usr/local/cuda])
+AS_IF([test "$with_npp" != no && test ! -f "$with_npp/include/npp.h"],
+      [AC_MSG_ERROR([--with-npp: there is no $with_npp/include/npp.h])])
+AC_SUBST([CUDA_DIR], [$with_npp])
+AM_CONDITIONAL([HAVE_NPP], [test "$with_npp" != no])
+
+dnl The tree includes xcore's headers as <clumen/...>, as an installed copy is included.
+AC_CONFIG_COMMANDS([include/clumen],
+                   [rm -f include/clumen && ln -s "$ac_abs_top_srcdir/xcore" include/clumen])
+AC_CONFIG_FILES([Makefile pkgconfig/clumen.pc])
+AC_OUTPUT
+
+AS_ECHO(["
+clumen $VERSION, to be installed in $prefix
+$SUMMARY
+  $(printf '%-11s %-4s' npp "$with_npp") NVIDIA NPP as a peer in the benchmark
+"])

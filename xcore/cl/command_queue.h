@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include <clumen/cl/kernel.h>
+
+namespace clumen {
+
+/// Events that a command waits for. Empty ones are passed over.
+using WaitList = std::span<const CLEvent>;
+
+/// A block of rows to copy between the host and a buffer, in bytes.
+struct Rows {
+    size_t bytes = 0;  ///< Of each row.
+    size_t count = 1;
+    size_t host_pitch = 0;
+    size_t buffer_pitch = 0;
+    size_t buffer_offset = 0;
+};
+
+/// An in-order queue. No call waits for the device but `finish`; host memory must outlive the returned event.
+class CLUMEN_API CLCommandQueue : public RefCounted {
+public:
+    CLCommandQueue(cl_context context, const CLDevice& device, bool profiling = false);
+
+    CLEvent launch(const CLKernel& kernel, WaitList after = {});
+
+    /// Neither touches the bytes between rows.
+    CLEvent write(const CLBuffer& buffer, const void* host, const Rows& rows, WaitList after = {});
+    CLEvent read(const CLBuffer& buffer, void* host, const Rows& rows, WaitList after = {});
+
+    CLEvent zero(const CLBuffer& buffer, size_t bytes, WaitList after = {});
+
+    /// Holds later commands back until `after`, and all that is queued, has ended.
+    CLEvent barrier(WaitList after = {});
+
+    void flush();
+    void finish();
+
+    cl_command_queue native() const noexcept { return native_.native(); }
+
+private:
+    CLHandle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue> native_;
+};
+
+}  // namespace clumen

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <clumen/image/frame_pool.h>
+#include <clumen/pipeline/registry.h>
+#include <clumen/pipeline/schedule.h>
+
+namespace clumen {
+
+struct PipelineOptions {
+    Schedule schedule;
+    /// `push` waits while the device has this many frames unfinished.
+    int frames_in_flight = 4;
+    /// Times every kernel and transfer, for `Pipeline::profile`.
+    bool profile = false;
+};
+
+/// What a pipeline does with given formats.
+struct PlanSummary {
+    struct Step {
+        enum class Kind { Fused, Pass, Host };
+
+        Kind kind = Kind::Fused;
+        std::string name;
+        /// What it holds, in order, the planner's own conversions included.
+        std::vector<std::string> stages;
+        /// Size, lanes and tiles, in words.
+        std::string shape;
+        /// The OpenCL C of a fused kernel.
+        std::string source;
+    };
+
+    std::vector<FrameFormat> inputs;
+    FrameFormat output;
+    std::vector<Step> steps;
+    /// Frames that go in before the first comes out, less one.
+    int latency = 0;
+    /// What handlers want the user to know. `configure` logs them.
+    std::vector<std::string> warnings;
+};
+
+/// Device time of one kernel, or of uploads or downloads, over the frames that have come out.
+struct StepTime {
+    std::string name;
+    bool is_kernel = true;
+    size_t frames = 0;
+    double total_ms = 0;
+    double last_ms = 0;
+};
+
+/// A chain of handlers, compiled for a device, that frames stream through in order.
+///
+/// One thread may push while another pulls, and any thread may `set`. `configure`, `drain` and `flush` belong
+/// to the thread that pushes.
+class CLUMEN_API Pipeline {
+public:
+    /// Parses `description`, such as "isp ! sharpen amount=0.6". An empty one only converts formats.
+    Pipeline(Ref<CLContext> context, std::string_view description, const PipelineOptions& options = {},
+             const Registry& registry = Registry::standard());
+    Pipeline(Pipeline&&) noexcept;
+    Pipeline& operator=(Pipeline&&) noexcept;
+    /// Waits for the device to let go of the frames in flight.
+    ~Pipeline();
+
+    /// Throws what the constructor would for a wrong description, with no device.
+    static void check(std::string_view description, const Registry& registry = Registry::standard());
+
+    /// The plan for these formats, without compiling it. Whatever `output` leaves out follows the chain: its
+    /// size and colorimetry, and the input's pixel format, or `rgb` for Bayer data that has been developed.
+    PlanSummary explain(const std::vector<FrameFormat>& inputs, const FrameFormat& output = {}) const;
+
+    /// Plans and compiles, and returns the whole output format. In mid-stream it first ends the stream as
+    /// `drain` does, and leaves those frames to be pulled. If it throws, the pipeline is as it was.
+    FrameFormat configure(const std::vector<FrameFormat>& inputs, const FrameFormat& output = {});
+    FrameFormat configure(const FrameFormat& input, const FrameFormat& output = {});
+
+    /// The plan in use.
+    PlanSummary plan() const;
+
+    /// Lends a frame to fill and push, from a `FramePool` for that input.
+    Frame acquire_input(size_t input = 0);
+
+    /// Queues a frame, or one for each input; the first gives the result its time and metadata. Leave the
+    /// pixels alone while the pipeline holds the frame. It waits only for the device, never for `pull`, so
+    /// results gather until they are pulled. The result is written to `destination` if there is one.
+    void push(const Frame& frame, const Frame& destination = {});
+    void push(const std::vector<Frame>& frames, const Frame& destination = {});
+
+    /// Waits for the next result. Gives nothing if none can come without another `push` or a `drain`.
+    std::optional<Frame> pull();
+    /// The next result, if it is finished.
+    std::optional<Frame> try_pull();
+
+    /// Ends the stream and returns every frame not yet pulled. The next `push` starts a new stream.
+    std::vector<Frame> drain();
+    /// Ends the stream and drops every frame not yet pulled, as after a seek.
+    void flush();
+
+    /// The handler with this `name=` label, or else the first of this kind.
+    Ref<CLImageHandler> handler(std::string_view name) const;
+    /// A live parameter changes from the next frame pushed. Any other makes that `push` configure again.
+    void set(std::string_view handler, std::string_view parameter, const Value& value);
+
+    /// Empty unless `PipelineOptions::profile` is on.
+    std::vector<StepTime> profile() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace clumen

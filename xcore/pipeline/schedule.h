@@ -1,0 +1,28 @@
+#pragma once
+
+namespace clumen {
+
+/// How a window stage gets its neighbours.
+enum class WindowMode {
+    Auto,
+    Inline,  ///< Straight from memory, where only point stages come before it; otherwise as `Tile`.
+    Tile,    ///< From a tile in local memory.
+    Pass,    ///< From a whole plane that an earlier kernel wrote.
+};
+
+/// How kernels are shaped. It changes speed, never the picture by more than one code. Zeros and `Auto` are
+/// chosen for the device.
+struct Schedule {
+    /// Off runs each stage as a kernel of its own.
+    bool fuse = true;
+    WindowMode windows = WindowMode::Auto;
+    /// 2x2 blocks that a work-item handles at once: 1, 2, 4, 8 or 16.
+    int lanes = 0;
+    /// Pixels that a work-group makes. Rounded up to whole lanes, and shrunk to fit local memory.
+    int tile_width = 0;
+    int tile_height = 0;
+    /// Work-items in a group.
+    int group_size = 0;
+};
+
+}  // namespace clumen
