@@ -1,0 +1,52 @@
+// Runs pipelines on the shared context, and holds them against references.
+#pragma once
+
+#include <clumen/clumen.h>
+
+#include "tests/support/fixtures.h"
+#include "tests/support/frames.h"
+
+namespace clumen::test {
+
+/// One frame through a new pipeline.
+Frame run(std::string_view description, const Frame& input, const FrameFormat& output = {},
+          const Schedule& schedule = {}, const Registry& registry = Registry::standard());
+
+/// Pushes every frame, then drains.
+std::vector<Frame> run_all(Pipeline& pipeline, const std::vector<Frame>& inputs);
+
+/// The source of each generated kernel in a plan.
+std::vector<std::string> kernel_sources(const PlanSummary& plan);
+
+struct Size {
+    int width = 0;
+    int height = 0;
+};
+
+/// The least, odd ones, one that fills whole lanes, and some that span several small tiles.
+std::vector<Size> awkward_sizes();
+
+/// A pipeline, and the same thing in double precision.
+struct Check {
+    std::string pipeline;
+    /// With no size: each of `sizes` is tried, with its own padding, on noise.
+    FrameFormat input;
+    FrameFormat output;
+    std::function<ref::Image(const ref::Image&)> reference = std::identity();
+    Tolerance tolerance;
+    std::vector<Size> sizes = awkward_sizes();
+};
+
+/// Passes if the pipeline gives the reference's picture and writes nothing else. It takes the schedule that
+/// the device would choose, unless given one. With `CLUMEN_TEST_SOAK` set, it takes every schedule instead.
+testing::AssertionResult agrees(const Check& check, const std::optional<Schedule>& schedule = {});
+
+/// Fused at each lane width, and unfused at the narrowest and at the device's own.
+testing::AssertionResult agrees_at_every_width(const Check& check);
+
+/// In each `WindowMode`; tiles are small, with one work-item and with several.
+testing::AssertionResult agrees_in_every_window_mode(const Check& check);
+
+std::string describe(const Schedule& schedule);
+
+}  // namespace clumen::test
