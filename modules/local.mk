@@ -1,0 +1,54 @@
+# Each NAME.cpp here defines NAME_handler(), and so joins Registry::standard().
+handler_sources = \
+	modules/color/adjust.cpp \
+	modules/color/color_matrix.cpp \
+	modules/color/gamma.cpp \
+	modules/enhance/blur.cpp \
+	modules/enhance/sharpen.cpp \
+	modules/geometry/crop.cpp \
+	modules/geometry/flip.cpp \
+	modules/geometry/rotate.cpp \
+	modules/geometry/scale.cpp \
+	modules/isp/black_level.cpp \
+	modules/isp/demosaic.cpp \
+	modules/isp/isp.cpp \
+	modules/isp/white_balance.cpp
+
+handler_helpers = \
+	modules/control/grey_world.cpp \
+	modules/control/grey_world.h \
+	modules/geometry/size_parameter.h
+
+kernel_sources = \
+	cl_kernel/color/adjust.cl \
+	cl_kernel/core/chroma.cl \
+	cl_kernel/core/color.cl \
+	cl_kernel/core/curves.cl \
+	cl_kernel/core/lanes.cl \
+	cl_kernel/core/math.cl \
+	cl_kernel/core/resample.cl \
+	cl_kernel/core/source.cl \
+	cl_kernel/core/stage.cl \
+	cl_kernel/core/sum.cl \
+	cl_kernel/core/tile.cl \
+	cl_kernel/core/warp.cl \
+	cl_kernel/core/words.cl \
+	cl_kernel/enhance/blur.cl \
+	cl_kernel/enhance/sharpen.cl \
+	cl_kernel/isp/black_level.cl \
+	cl_kernel/isp/demosaic.cl \
+	cl_kernel/isp/white_balance.cl
+
+noinst_LTLIBRARIES += modules/libhandlers.la
+modules_libhandlers_la_SOURCES = $(handler_sources) $(handler_helpers)
+nodist_modules_libhandlers_la_SOURCES = modules/embedded_files.cpp modules/standard_registry.cpp
+CLEANFILES += $(nodist_modules_libhandlers_la_SOURCES)
+EXTRA_DIST += $(kernel_sources) build-aux/embed-kernels.sh build-aux/list-handlers.sh
+
+modules/embedded_files.cpp: $(kernel_sources) build-aux/embed-kernels.sh modules/local.mk
+	$(AM_V_GEN)$(MKDIR_P) modules && \
+	$(srcdir)/build-aux/embed-kernels.sh $(srcdir) $(kernel_sources) >$@.tmp && mv $@.tmp $@
+
+modules/standard_registry.cpp: build-aux/list-handlers.sh modules/local.mk
+	$(AM_V_GEN)$(MKDIR_P) modules && \
+	$(srcdir)/build-aux/list-handlers.sh $(handler_sources) >$@.tmp && mv $@.tmp $@

@@ -1,27 +1,132 @@
+# What is installed is a lasting promise. All other headers stay hidden.
+pkginclude_HEADERS = \
+	xcore/clumen.h
+
+base_includedir = $(pkgincludedir)/base
+base_include_HEADERS = \
+	xcore/base/api.h \
+	xcore/base/error.h \
+	xcore/base/log.h \
+	xcore/base/ref.h
+
+cl_includedir = $(pkgincludedir)/cl
+cl_include_HEADERS = \
+	xcore/cl/command_queue.h \
+	xcore/cl/context.h \
+	xcore/cl/device.h \
+	xcore/cl/handle.h \
+	xcore/cl/kernel.h \
+	xcore/cl/program.h \
+	xcore/cl/program_cache.h
+
+image_includedir = $(pkgincludedir)/image
+image_include_HEADERS = \
+	xcore/image/colorimetry.h \
+	xcore/image/frame.h \
+	xcore/image/frame_format.h \
+	xcore/image/frame_pool.h \
+	xcore/image/memory.h \
+	xcore/image/pixel_format.h
+
+pipeline_includedir = $(pkgincludedir)/pipeline
+pipeline_include_HEADERS = \
+	xcore/pipeline/graph.h \
+	xcore/pipeline/handler.h \
+	xcore/pipeline/parameter.h \
+	xcore/pipeline/picture.h \
+	xcore/pipeline/pipeline.h \
+	xcore/pipeline/registry.h \
+	xcore/pipeline/schedule.h \
+	xcore/pipeline/stage.h
+
 # Text helpers are hidden, so whatever uses them outside libclumen links this too.
 noinst_LTLIBRARIES += xcore/libtext.la
 xcore_libtext_la_SOURCES = xcore/base/text.cpp xcore/base/text.h
 
 # All of libclumen, in a form that lets the tests reach what it hides.
 noinst_LTLIBRARIES += xcore/libcore.la
-xcore_libcore_la_LIBADD = xcore/libtext.la $(OPENCL_LIBS)
+xcore_libcore_la_LIBADD = modules/libhandlers.la xcore/libtext.la $(OPENCL_LIBS)
 xcore_libcore_la_SOURCES = \
 	xcore/base/log.cpp \
-	xcore/image/colorimetry.cpp \
-	xcore/image/frame_format.cpp \
-	xcore/image/pixel_format.cpp \
-	xcore/image/frame.cpp \
-	xcore/image/frame_pool.cpp \
-	xcore/image/memory.cpp \
 	xcore/cl/binary_container.cpp \
+	xcore/cl/binary_container.h \
 	xcore/cl/command_queue.cpp \
 	xcore/cl/context.cpp \
 	xcore/cl/device.cpp \
 	xcore/cl/device_choice.cpp \
+	xcore/cl/device_choice.h \
 	xcore/cl/handle.cpp \
 	xcore/cl/kernel.cpp \
 	xcore/cl/program.cpp \
-	xcore/cl/program_cache.cpp
+	xcore/cl/program_cache.cpp \
+	xcore/cl/query.h \
+	xcore/image/color_math.cpp \
+	xcore/image/color_math.h \
+	xcore/image/colorimetry.cpp \
+	xcore/image/frame.cpp \
+	xcore/image/frame_format.cpp \
+	xcore/image/frame_pool.cpp \
+	xcore/image/host_memory.cpp \
+	xcore/image/host_memory.h \
+	xcore/image/memory.cpp \
+	xcore/image/pixel_format.cpp \
+	xcore/pipeline/chain.cpp \
+	xcore/pipeline/chain.h \
+	xcore/pipeline/codegen/kernel_writer.cpp \
+	xcore/pipeline/codegen/kernel_writer.h \
+	xcore/pipeline/codegen/phase_writer.cpp \
+	xcore/pipeline/codegen/phase_writer.h \
+	xcore/pipeline/codegen/signature.cpp \
+	xcore/pipeline/codegen/signature.h \
+	xcore/pipeline/codegen/source_text.cpp \
+	xcore/pipeline/codegen/source_text.h \
+	xcore/pipeline/codegen/stores.cpp \
+	xcore/pipeline/codegen/stores.h \
+	xcore/pipeline/dataflow.h \
+	xcore/pipeline/embedded_files.h \
+	xcore/pipeline/graph.cpp \
+	xcore/pipeline/handler.cpp \
+	xcore/pipeline/lower/chroma.cpp \
+	xcore/pipeline/lower/chroma.h \
+	xcore/pipeline/lower/convert.cpp \
+	xcore/pipeline/lower/convert.h \
+	xcore/pipeline/lower/curves.cpp \
+	xcore/pipeline/lower/curves.h \
+	xcore/pipeline/lower/endpoints.cpp \
+	xcore/pipeline/lower/endpoints.h \
+	xcore/pipeline/lower/filter_table.cpp \
+	xcore/pipeline/lower/filter_table.h \
+	xcore/pipeline/lower/resample.cpp \
+	xcore/pipeline/lower/resample.h \
+	xcore/pipeline/lower/warp.cpp \
+	xcore/pipeline/lower/warp.h \
+	xcore/pipeline/node_check.cpp \
+	xcore/pipeline/node_check.h \
+	xcore/pipeline/parameter.cpp \
+	xcore/pipeline/parser.cpp \
+	xcore/pipeline/parser.h \
+	xcore/pipeline/pipeline.cpp \
+	xcore/pipeline/plan/fusion.cpp \
+	xcore/pipeline/plan/fusion.h \
+	xcore/pipeline/plan/grouping.cpp \
+	xcore/pipeline/plan/grouping.h \
+	xcore/pipeline/plan/plan.cpp \
+	xcore/pipeline/plan/plan.h \
+	xcore/pipeline/plan/shape.cpp \
+	xcore/pipeline/plan/shape.h \
+	xcore/pipeline/plan/storage.cpp \
+	xcore/pipeline/plan/storage.h \
+	xcore/pipeline/registry.cpp \
+	xcore/pipeline/run/executor.cpp \
+	xcore/pipeline/run/executor.h \
+	xcore/pipeline/run/flight.h \
+	xcore/pipeline/run/fused_kernel.cpp \
+	xcore/pipeline/run/fused_kernel.h \
+	xcore/pipeline/run/result_queue.cpp \
+	xcore/pipeline/run/result_queue.h \
+	xcore/pipeline/run/transfers.cpp \
+	xcore/pipeline/run/transfers.h \
+	xcore/pipeline/stage.cpp
 
 lib_LTLIBRARIES += libclumen.la
 libclumen_la_SOURCES =

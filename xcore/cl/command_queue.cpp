@@ -64,6 +64,16 @@ CLEvent CLCommandQueue::read(const CLBuffer& buffer, void* host, const Rows& row
                     buffer.native(), host, rows, after);
 }
 
+CLEvent CLCommandQueue::copy(const CLBuffer& from, const Rows& rows, const CLBuffer& to, size_t to_offset,
+                             size_t to_pitch, WaitList after) {
+    const Triple from_origin{rows.buffer_offset, 0, 0};
+    const Triple to_origin{to_offset, 0, 0};
+    const Triple region{rows.bytes, rows.count, 1};
+    return enqueue("copying on the device", after, clEnqueueCopyBufferRect, native(), from.native(),
+                   to.native(), from_origin.data(), to_origin.data(), region.data(), rows.buffer_pitch, 0,
+                   to_pitch, 0);
+}
+
 CLEvent CLCommandQueue::zero(const CLBuffer& buffer, size_t bytes, WaitList after) {
     const uint8_t pattern = 0;
     return enqueue("clearing a buffer", after, clEnqueueFillBuffer, native(), buffer.native(), &pattern, 1, 0,

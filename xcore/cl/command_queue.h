@@ -29,6 +29,9 @@ public:
     CLEvent write(const CLBuffer& buffer, const void* host, const Rows& rows, WaitList after = {});
     CLEvent read(const CLBuffer& buffer, void* host, const Rows& rows, WaitList after = {});
 
+    /// From one buffer to another. `rows` describes `from`; `to` takes them at `to_pitch`, from `to_offset`.
+    CLEvent copy(const CLBuffer& from, const Rows& rows, const CLBuffer& to, size_t to_offset,
+                 size_t to_pitch, WaitList after = {});
     CLEvent zero(const CLBuffer& buffer, size_t bytes, WaitList after = {});
 
     /// Holds later commands back until `after`, and all that is queued, has ended.

@@ -1,27 +1,8 @@
 #include <clumen/base/text.h>
 #include <clumen/image/frame_pool.h>
+#include <clumen/image/host_memory.h>
 
 namespace clumen {
-namespace {
-
-/// Drivers copy from a mapped CL_MEM_ALLOC_HOST_PTR buffer by DMA, several times as fast as from other
-/// memory.
-Ref<Memory> allocate_pinned(const CLContext& context, size_t bytes) {
-    const CLBuffer buffer =
-        context.create_buffer(bytes, "a frame", CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
-    const Ref<CLCommandQueue>& queue = context.queue();
-    cl_int status = CL_SUCCESS;
-    void* host = clEnqueueMapBuffer(queue->native(), buffer.native(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                    bytes, 0, nullptr, nullptr, &status);
-    check_cl(status, "pinning a frame");
-    const std::shared_ptr<void> mapping(host, [buffer, queue](void* mapped) {
-        clEnqueueUnmapMemObject(queue->native(), buffer.native(), mapped, 0, nullptr, nullptr);
-        clFlush(queue->native());
-    });
-    return make_ref<Memory>(host, bytes, mapping);
-}
-
-}  // namespace
 
 FramePool::FramePool(Ref<CLContext> context, const FrameFormat& format, size_t stride)
     : context_(std::move(context)),
@@ -39,8 +20,7 @@ Frame FramePool::acquire() {
     // Only this call, under the lock, can add a reference to a block that nobody else holds.
     for (const Ref<Memory>& block : blocks_)
         if (block->ref_count() == 1) return {format_, block, stride_};
-    const bool shared = context_->device()->info().unified_memory;
-    blocks_.push_back(shared ? Memory::allocate(bytes_) : allocate_pinned(*context_, bytes_));
+    blocks_.push_back(allocate_host_memory(*context_, bytes_));
     return {format_, blocks_.back(), stride_};
 }
 

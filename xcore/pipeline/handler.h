@@ -22,6 +22,8 @@ struct Accepts {
     std::vector<ColorModel> models;
     /// The handler needs values in proportion to light. The picture's curve is restored after it.
     bool linear = false;
+    /// The handler only calls `Graph::warp` or `Graph::apply`, so earlier warps may stay pending and compose.
+    bool composes_warps = false;
 };
 
 /// A kind of handler: what `clumen handlers` shows, and how to make one.

@@ -104,7 +104,7 @@ public:
     /// The handler with this `name=` label, or else the first of this kind.
     Ref<CLImageHandler> handler(std::string_view name) const;
     /// A live parameter changes from the next frame pushed. Any other makes that `push` configure again.
-    void set(std::string_view handler, std::string_view parameter, const Value& value);
+    void set(std::string_view handler_name, std::string_view parameter, const Value& value);
 
     /// Empty unless `PipelineOptions::profile` is on.
     std::vector<StepTime> profile() const;

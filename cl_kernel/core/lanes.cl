@@ -1,0 +1,108 @@
+// Lane types. A floatv holds LANES samples: the same site of consecutive 2x2 blocks along a row. The planner
+// picks LANES for the device; with 1, the types are plain scalars.
+//
+// A comparison gives -1 in a vector and 1 in a scalar, so use its result only in ?:, &&, || and any_lane.
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define USUALLY(condition) __builtin_expect(condition, 1)
+
+// EACH_LANE(F) is F(0), F(1), ...; F gets a hexadecimal digit for LANE and LANE_INDEX.
+#define EACH_LANE_1(F) F(0)
+#define EACH_LANE_2(F) EACH_LANE_1(F), F(1)
+#define EACH_LANE_4(F) EACH_LANE_2(F), F(2), F(3)
+#define EACH_LANE_8(F) EACH_LANE_4(F), F(4), F(5), F(6), F(7)
+#define EACH_LANE_16(F) EACH_LANE_8(F), F(8), F(9), F(a), F(b), F(c), F(d), F(e), F(f)
+#define EACH_LANE(F) PASTE(EACH_LANE_, LANES)(F)
+#define LANE_INDEX(digit) 0x##digit
+
+#if LANES == 1
+#define WIDEN(name) name
+#define LANE(value, digit) (value)
+#define any_lane(condition) (condition)
+#else
+#define WIDEN(name) PASTE(name, LANES)
+#define LANE(value, digit) (value).s##digit
+#define any_lane(condition) any(condition)
+#endif
+
+typedef WIDEN(float) floatv;
+typedef WIDEN(int) intv;
+typedef WIDEN(uint) uintv;
+typedef WIDEN(ushort) ushortv;
+typedef WIDEN(uchar) ucharv;
+
+// Several channels of one pixel: R, G, B or Y, U, V as x, y, z.
+typedef struct {
+    floatv x, y;
+} floatv2;
+typedef struct {
+    floatv x, y, z;
+} floatv3;
+typedef struct {
+    floatv x, y, z, w;
+} floatv4;
+
+#define as_floatv(value) WIDEN(as_float)(value)
+#define as_intv(value) WIDEN(as_int)(value)
+#define as_uintv(value) WIDEN(as_uint)(value)
+
+// A CPU runtime's own conversions work on halves of a vector; the compiler's take one instruction.
+#if ON_CPU && LANES > 1 && defined(__clang__)
+#define CONVERT(type, value) __builtin_convertvector(value, WIDEN(type))
+#else
+#define CONVERT(type, value) WIDEN(convert_##type)(value)
+#endif
+#define to_floatv(value) CONVERT(float, value)
+#define to_intv(value) CONVERT(int, value)
+
+// 0, 1, 2, ...
+#define LANE_NUMBERS ((intv)(EACH_LANE(LANE_INDEX)))
+
+// One instruction each, unlike fmin and fmax on a CPU. Where `a` is not a number, the result is `b`.
+INLINE floatv minv(floatv a, floatv b) {
+#if ON_CPU
+    return a < b ? a : b;
+#else
+    return fmin(a, b);
+#endif
+}
+
+INLINE floatv maxv(floatv a, floatv b) {
+#if ON_CPU
+    return a > b ? a : b;
+#else
+    return fmax(a, b);
+#endif
+}
+
+INLINE floatv clampv(floatv value, floatv low, floatv high) {
+    return minv(maxv(value, low), high);
+}
+
+INLINE floatv absv(floatv value) {
+    return as_floatv(as_intv(value) & 0x7fffffff);
+}
+
+INLINE intv clamp_index(intv index, int size) {
+    index = index > 0 ? index : (intv)0;
+    return index < size ? index : (intv)(size - 1);
+}
+
+// Reflects an index into 0 .. size - 1 without repeating the edge, which keeps a mosaic's colours.
+INLINE int mirror(int index, int size) {
+    const int period = max(2 * size - 2, 1);
+    index = index < 0 ? -index : index;
+    if (index >= period) index %= period;
+    return index < size ? index : period - index;
+}
+
+INLINE intv mirrorv(intv index, int size) {
+    const int period = max(2 * size - 2, 1);
+    index = index < 0 ? -index : index;
+    if (any_lane(index >= period)) index %= period;
+    return index < size ? index : period - index;
+}

@@ -1,0 +1,80 @@
+// Reads one channel of a stored picture as values, whatever its format.
+#include "core/words.cl"
+
+typedef struct {
+    global const uchar* data;
+    int pitch, width, height;
+    // Constants. Sample x is `size` bytes at (offset + x * step) * size; a size of 4 is a float.
+    int size, offset, step;
+    int packed_bits;  // 10, 12 or 14 for MIPI CSI-2, and otherwise 0.
+    int scaled;       // Whether `scale` and `bias` apply.
+    float scale, bias;
+} Source;
+
+INLINE floatv source_value(Source source, uintv code) {
+    const floatv value = source.size == 4 ? as_floatv(code) : to_floatv(as_intv(code));
+    return source.scaled ? value * source.scale + source.bias : value;
+}
+
+INLINE global const uchar* source_row(Source source, int y) {
+    return source.data + (size_t)y * source.pitch;
+}
+
+// CSI-2 stores the high bytes of 2 or 4 pixels, and then their low bits, the first pixel's lowest.
+INLINE uint packed_code(global const uchar* row, uint x, uint bits) {
+    const uint pixels = bits == 12 ? 2 : 4, spare = bits - 8;
+    global const uchar* group = row + x / pixels * (pixels * bits / 8);
+    const uint first = x % pixels * spare;
+    uint low = group[pixels + first / 8];
+    if (bits == 14) low |= group[pixels + (first + spare - 1) / 8] << 8;
+    return group[x % pixels] << spare | (low >> first % 8 & ((1 << spare) - 1));
+}
+
+INLINE uint source_code(Source source, int x, int y) {
+    global const uchar* row = source_row(source, y);
+    if (source.packed_bits) return packed_code(row, x, source.packed_bits);
+    return load_word(row + (source.offset + x * source.step) * source.size, source.size);
+}
+
+// Any samples, which must be inside the plane.
+INLINE floatv source_at(Source source, intv x, intv y) {
+#define ONE(lane) source_code(source, LANE(x, lane), LANE(y, lane))
+    return source_value(source, (uintv)(EACH_LANE(ONE)));
+#undef ONE
+}
+
+// Samples first, first + step, ... of row y, mirrored where they are outside.
+RARE floatv source_mirrored(Source source, int first, int step, int y) {
+    union {
+        uintv all;
+        uint lane[LANES];
+    } code;
+    y = mirror(y, source.height);
+#if !ON_CPU
+    UNROLL
+#endif
+    for (int lane = 0; lane < LANES; ++lane)
+        code.lane[lane] = source_code(source, mirror(first + lane * step, source.width), y);
+    return source_value(source, code.all);
+}
+
+// One site of LANES groups of `sites` samples, the first at x. All must be inside the plane. The sites of a
+// group read the same words, so they share one load.
+INLINE floatv source_site(Source source, int x, int sites, int site, int y) {
+    if (source.packed_bits) return source_at(source, x + site + sites * LANE_NUMBERS, y);
+    const int bytes = sites * source.step * source.size;
+    const int size = bytes % 4 == 0 ? 4 : bytes % 2 == 0 ? 2 : 1;
+    const int byte = (source.offset + site * source.step) * source.size;
+    global const uchar* run = source_row(source, y) + x * source.step * source.size;
+    const uintv word = load_words(run, size, bytes / size, byte / size);
+    return source_value(source, word >> (byte % size * 8) & 0xffffffffu >> (32 - 8 * source.size));
+}
+
+// As source_mirrored, and fast away from the edges. `step` is 1 or 2, as in Here.
+INLINE floatv source_run(Source source, int first, int step, int y) {
+#if ON_CPU
+    if (first >= 0 && first + step * LANES <= source.width && y >= 0 && y < source.height)
+        return source_site(source, first, step, 0, y);
+#endif
+    return source_mirrored(source, first, step, y);
+}

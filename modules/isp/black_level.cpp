@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/graph.h>
+
+namespace clumen {
+namespace {
+
+/// Black for each site of the input's top-left block, and white, as values.
+struct Levels {
+    std::array<double, 4> black{};
+    double white = 1;
+
+    /// Parameters beat what the input says of itself.
+    Levels(const Settings& settings, const SensorInfo& sensor, CodeScale codes) {
+        for (size_t site = 0; site < 4; ++site) {
+            if (sensor.black_level) black[site] = codes.value_of((*sensor.black_level)[site]);
+            if (!settings.is_set("level")) continue;
+            const auto& level = settings.list("level");
+            black[site] = codes.value_of(level[site % level.size()]);
+        }
+        if (sensor.white_level) white = codes.value_of(*sensor.white_level);
+        if (settings.is_set("white")) white = codes.value_of(settings.number("white"));
+    }
+};
+
+class BlackLevel : public CLImageHandler {
+public:
+    using CLImageHandler::CLImageHandler;
+
+    Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        check(picture, settings);
+        const auto derive = [sensor = picture.sensor, codes = picture.codes,
+                             sites = picture.input_sites](const FrameState& frame) {
+            const Levels levels(frame.settings, sensor, codes);
+            std::vector<double> k;
+            for (const int site : sites) {
+                // A live change may pass through black above white on its way; that is no reason to stop a
+                // stream.
+                const double gain = 1 / std::max(levels.white - levels.black[site], 1e-6);
+                k.insert(k.end(), {gain, -levels.black[site] * gain});
+            }
+            return k;
+        };
+        picture.planes = graph.add_each({.source = CLSource::builtin("isp/black_level.cl"),
+                                         .function = "black_level",
+                                         .coefficients = {8, derive}},
+                                        picture.planes);
+        picture.sensor.black_level = std::nullopt;
+        picture.sensor.white_level = std::nullopt;
+        return picture;
+    }
+
+private:
+    static void check(const Picture& picture, const Settings& settings) {
+        if (picture.model != ColorModel::Mosaic && settings.is_set("level") &&
+            settings.list("level").size() > 1)
+            fail(ErrorCode::InvalidArgument, "black-level: four levels need Bayer data; give one");
+        const Levels levels(settings, picture.sensor, picture.codes);
+        const auto code = [&](double value) { return (value - picture.codes.bias) / picture.codes.scale; };
+        if (const double black = std::ranges::max(levels.black); black >= levels.white)
+            fail(ErrorCode::InvalidArgument,
+                 "black-level: level={:g} is out of range; it must be below white, which is {:g} in the "
+                 "input's codes",
+                 code(black), code(levels.white));
+    }
+};
+
+}  // namespace
+
+HandlerInfo black_level_handler() {
+    return {
+        .name = "black-level",
+        .summary = "Subtracts the sensor's pedestal and rescales, so that white stays white",
+        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb, ColorModel::Gray}},
+        .parameters = {{.name = "level",
+                        .type = Parameter::Type::List,
+                        .help = "Black in sensor codes, for all sites or each of the top-left four; else the "
+                                "input's own, or 0",
+                        .maximum = 65535,
+                        .lengths = {1, 4},
+                        .live = true},
+                       {.name = "white",
+                        .help = "White in sensor codes; else the input's own, or the greatest code",
+                        .maximum = 65535,
+                        .live = true}},
+        .create = create_handler<BlackLevel>,
+    };
+}
+
+}  // namespace clumen

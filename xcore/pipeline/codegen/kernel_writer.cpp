@@ -1,0 +1,118 @@
+#include <clumen/base/text.h>
+#include <clumen/pipeline/codegen/kernel_writer.h>
+#include <clumen/pipeline/codegen/source_text.h>
+#include <clumen/pipeline/codegen/stores.h>
+
+namespace clumen {
+namespace {
+
+/// Calls `visit(x, y)` for each sample that a plane has in a block.
+template <typename Visit>
+void for_each_site(const Grid& grid, Visit visit) {
+    const Extent sites = sites_of(grid);
+    for (int y = 0; y < sites.y; ++y)
+        for (int x = 0; x < sites.x; ++x) visit(x, y);
+}
+
+std::string declare_tiles(const Dataflow& flow, const Fusion& fusion) {
+    if (fusion.tiles.empty()) return {};
+    std::string text =
+        format("    local float tiles[{}] __attribute__((aligned(64)));\n", fusion.local_floats);
+    for (const auto& [plane, tile] : fusion.tiles) {
+        const Extent sites = sites_of(flow.planes[plane].grid);
+        text += format("    const Tile {} = {{tiles + {}, {}, {}, {}, {}}};\n", tile_name(fusion, plane),
+                       tile.origin, tile.pitch, tile.site_pitch, sites.x, sites.y);
+    }
+    return text;
+}
+
+std::string write_tile_phase(const Dataflow& flow, const Fusion& fusion, int index, Signature& signature) {
+    PhaseWriter phase(flow, fusion, index, signature);
+    std::vector<std::string> stores;
+    std::string reflections;
+    for (const auto& [plane, tile] : fusion.tiles) {
+        if (tile.phase != index) continue;
+        const Grid& grid = flow.planes[plane].grid;
+        const std::string name = tile_name(fusion, plane);
+        for_each_site(grid, [&, id = plane](int x, int y) {
+            stores.push_back(format("TILE_RUN({}, {}, tx, ty) = {};", name, y * sites_of(grid).x + x,
+                                    phase.value(id, x, y)));
+        });
+        if (tile.radius.x || tile.radius.y)
+            reflections += format("    reflect_edges({}, origin, (int2)({}, {}), (int2)({}, {}), {});\n",
+                                  name, fusion.halos[index].x, fusion.halos[index].y, tile.radius.x,
+                                  tile.radius.y, size_expression(grid));
+    }
+    // After all the reads, so that the compiler need not prove that tiles are distinct to keep values in
+    // registers.
+    for (const std::string& store : stores) phase.add_line(store);
+    return format("{}    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", phase.finish(), reflections);
+}
+
+std::string write_sums(const Node& sum, PhaseWriter& phase, Signature& signature) {
+    const size_t count = sum.inputs.size();
+    const std::string sums = signature.statistics(count);
+    std::string totals;
+    for (size_t i = 0; i < count; ++i) {
+        for_each_site(sum.grid, [&](int x, int y) {
+            const std::string value = phase.value(sum.inputs[i].planes[0].id, x, y);
+            phase.add_line(format("partial[{}] += summand({}, {});", i, value, PhaseWriter::inside(x, y)));
+        });
+        totals += format("    store_sum({0}, {1}, {2}, partial[{1}], scratch);\n", sums, i, count);
+    }
+    return format("    local long scratch[GROUP_SIZE];\n    intv partial[{}] = {{0}};\n{}{}", count,
+                  phase.finish(), totals);
+}
+
+std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
+                             Signature& signature) {
+    PhaseWriter phase(flow, fusion, static_cast<int>(fusion.halos.size()) - 1, signature);
+    Stores stores(flow, phase, signature);
+    for (const int root : fusion.roots) {
+        const Node& node = flow.nodes[root];
+        if (node.is<Node::Sum>()) return write_sums(node, phase, signature);
+        if (node.is<Node::Pack>()) stores.add_output_frame(node);
+        for (const int plane : node.outputs)
+            if (wanted.contains(plane)) stores.add_plane(plane);
+    }
+    stores.finish();
+    return phase.finish();
+}
+
+std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::string& kernel) {
+    const KernelShape& shape = fusion.shape;
+    SourceText text;
+    text.add_text("shape", format("#define ON_CPU {:d}\n#define LANES {}\n#define TILE_WIDTH {}\n"
+                                  "#define TILE_HEIGHT {}\n#define GROUP_SIZE {}",
+                                  shape.on_cpu, shape.lanes, shape.tile.x, shape.tile.y, shape.group_size));
+    for (const char* file : {"core/stage.cl", "core/source.cl", "core/tile.cl"})
+        text.add_file(CLSource::builtin(file));
+    for (const int member : fusion.members) {
+        const auto* stage = flow.nodes[member].as<Stage>();
+        if (stage) text.add_file(stage->source);
+        if (flow.nodes[member].is<Node::Sum>()) text.add_file(CLSource::builtin("core/sum.cl"));
+    }
+    text.add_text("generated", kernel);
+    return text.text();
+}
+
+}  // namespace
+
+Step write_kernel(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
+                  const std::string& name) {
+    Signature signature(flow);
+    std::string body = declare_tiles(flow, fusion);
+    for (int phase = 0; phase + 1 < std::ssize(fusion.halos); ++phase)
+        body += write_tile_phase(flow, fusion, phase, signature);
+    body += write_last_phase(flow, fusion, wanted, signature);
+    std::string source = assemble(flow, fusion, signature.declare(name) + body + "}");
+
+    Step step = signature.take_step();
+    GeneratedKernel& kernel = *step.generated;
+    const Grid& grid = flow.nodes[fusion.roots.back()].grid;
+    kernel = {std::move(source), fusion.shape, grid.width, grid.height, std::move(kernel.tables)};
+    step.statistics_rows = static_cast<size_t>(kernel.groups().x) * kernel.groups().y;
+    return step;
+}
+
+}  // namespace clumen

@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/codegen/phase_writer.h>
+
+namespace clumen {
+namespace {
+
+using Access = Operand::Access;
+
+int floor_divide(int value, int divisor) {
+    return value >= 0 ? value / divisor : -divide_up(-value, divisor);
+}
+
+/// A sample as its block, against the run's own, and its site in that block.
+struct Place {
+    Extent block;
+    Extent site;
+    Extent sites;
+
+    Place(const Grid& grid, int x, int y) : sites(sites_of(grid)) {
+        block = {floor_divide(x, sites.x), floor_divide(y, sites.y)};
+        site = {x - block.x * sites.x, y - block.y * sites.y};
+    }
+};
+
+/// "2 * bx + 1".
+std::string linear(int factor, std::string_view variable, int offset) {
+    const std::string scaled = factor == 1 ? std::string(variable) : format("{} * {}", factor, variable);
+    return offset == 0 ? scaled : format("{} {} {}", scaled, offset < 0 ? '-' : '+', std::abs(offset));
+}
+
+/// "floatv" for one channel, "floatv3" for three.
+std::string with_channels(std::string_view type, size_t channels) {
+    return channels == 1 ? std::string(type) : format("{}{}", type, channels);
+}
+
+/// One pixel of an operand: `sample(plane)` for each of its planes.
+template <typename Sample>
+std::string pixel(const Operand& operand, Sample sample) {
+    std::vector<std::string> channels;
+    for (const Plane& plane : operand.planes) channels.push_back(sample(plane.id));
+    if (channels.size() == 1) return channels[0];
+    return format("(floatv{}){{{}}}", channels.size(), join(channels, ", "));
+}
+
+}  // namespace
+
+std::string size_expression(const Grid& grid) {
+    return format("(int2)({}.x, {}.y)", grid.subsampling.x ? "blocks" : "size",
+                  grid.subsampling.y ? "blocks" : "size");
+}
+
+std::string tile_name(const Fusion& fusion, int plane) {
+    return format("tile{}", std::distance(fusion.tiles.begin(), fusion.tiles.find(plane)));
+}
+
+std::string PhaseWriter::bind(std::string_view type, const std::string& expression) {
+    const auto [entry, fresh] = names_.try_emplace(expression, format("v{}", names_.size()));
+    const std::string_view brackets = expression.starts_with('{') ? "[]" : "";
+    if (fresh) add_line(format("const {} {}{} = {};", type, entry->second, brackets, expression));
+    return entry->second;
+}
+
+void PhaseWriter::add_line(const std::string& line) {
+    body_ += format("        {}\n", line);
+}
+
+std::string PhaseWriter::value(int plane, int x, int y, Route route) {
+    const auto tile = fusion_.tiles.find(plane);
+    const bool tiled = route == Route::Shared && tile != fusion_.tiles.end() && tile->second.phase < phase_;
+    if (tiled || !fusion_.computes(flow_, plane)) return stored_value(plane, x, y, tiled);
+    const std::vector<int>& outputs = flow_.nodes[flow_.producer(plane)].outputs;
+    const std::string result = call(flow_.producer(plane), x, y, route);
+    return outputs.size() == 1 ? result : format("{}.{}", result, "xyzw"[plane - outputs.front()]);
+}
+
+std::string PhaseWriter::value_in_frame(int plane, int x, int y) {
+    if (x == 0 && y == 0) return value(plane, 0, 0);
+    if (y == 0) {
+        const std::string own = value(plane, 1, 0);
+        return bind("floatv",
+                    format("bx + LANE_NUMBERS < whole_blocks.x ? {} : {}", own, value(plane, 0, 0)));
+    }
+    const std::string above = value_in_frame(plane, x, 0);
+    std::string own = value(plane, x, 1);
+    if (x == 1)
+        own = bind("floatv", format("bx + LANE_NUMBERS < whole_blocks.x ? {} : {}", own, value(plane, 0, 1)));
+    return bind("floatv", format("(intv)by < whole_blocks.y ? {} : {}", own, above));
+}
+
+std::string PhaseWriter::inside(int x, int y) {
+    return format("bx + LANE_NUMBERS < {}.x && (intv)by < {}.y", x ? "whole_blocks" : "blocks",
+                  y ? "whole_blocks" : "blocks");
+}
+
+std::string PhaseWriter::call(int node, int x, int y, Route route) {
+    const auto key = std::tuple(node, x, y, route);
+    if (const auto known = calls_.find(key); known != calls_.end()) return known->second;
+    const Node& work = flow_.nodes[node];
+    std::vector<std::string> arguments;
+    for (const Operand& operand : work.inputs) arguments.push_back(argument(node, operand, x, y, route));
+
+    const Place place(work.grid, x, y);
+    const std::string here =
+        format("here({}, {}, {}, {}, {}, {})", linear(place.sites.x, "bx", x), place.sites.x,
+               linear(place.sites.y, "by", y), size_expression(work.grid), place.site.x, place.site.y);
+    arguments.push_back(bind("Here", route == Route::FromMemory ? format("reflected({})", here) : here));
+    arguments.push_back(signature_.stage_arguments(node));
+    return calls_[key] = bind(with_channels("floatv", work.outputs.size()),
+                              format("{}({})", work.as<Stage>()->function, join(arguments, ", ")));
+}
+
+std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y, Route route) {
+    if (operand.access == Access::Anywhere) return signature_.source(operand.planes[0].id);
+    if (operand.access == Access::Point)
+        return pixel(operand, [&](int plane) { return value(plane, x, y, route); });
+
+    const Subsampling from = operand.planes[0].grid.subsampling;
+    const Subsampling to = flow_.nodes[node].grid.subsampling;
+    const Extent centre{(x << to.x) >> from.x, (y << to.y) >> from.y};
+    const bool block = operand.access == Access::Block;
+    const Extent low{block ? 0 : -operand.radius_x, block ? 0 : -operand.radius_y};
+    const Extent high{block ? to.x - from.x : operand.radius_x, block ? to.y - from.y : operand.radius_y};
+    if (fusion_.inlined.contains(node)) route = Route::FromMemory;
+
+    std::vector<std::string> taps;
+    for (int row = centre.y + low.y; row <= centre.y + high.y; ++row)
+        for (int column = centre.x + low.x; column <= centre.x + high.x; ++column)
+            taps.push_back(pixel(operand, [&](int plane) {
+                return block ? value_in_frame(plane, column, row) : value(plane, column, row, route);
+            }));
+    const size_t channels = operand.planes.size();
+    const std::string array = bind(with_channels("floatv", channels), format("{{{}}}", join(taps, ", ")));
+    const int pitch = high.x - low.x + 1;
+    return format("({}){{{} + {}, {}}}", with_channels("Window", channels), array, -low.y * pitch - low.x,
+                  pitch);
+}
+
+std::string PhaseWriter::stored_value(int plane, int x, int y, bool from_tile) {
+    const Place place(flow_.planes[plane].grid, x, y);
+    const int lanes = fusion_.shape.lanes;
+    const int shift = place.block.x - floor_divide(place.block.x, lanes) * lanes;
+    if (shift != 0 && !fusion_.shape.on_cpu) {
+        // A GPU reads only aligned runs. Picking lanes from two of them costs it nothing.
+        const int first = x - shift * place.sites.x;
+        const std::array runs{stored_value(plane, first, y, from_tile),
+                              stored_value(plane, first + lanes * place.sites.x, y, from_tile)};
+        std::vector<std::string> picked;
+        for (int lane = shift; lane < shift + lanes; ++lane)
+            picked.push_back(format("{}.s{:x}", runs[lane / lanes], lane % lanes));
+        return bind("floatv", format("(floatv)({})", join(picked, ", ")));
+    }
+    if (!from_tile) return load(plane, x, y);
+    return bind("floatv", format("TILE_RUN({}, {}, {}, {})", tile_name(fusion_, plane),
+                                 place.site.y * place.sites.x + place.site.x, linear(1, "tx", place.block.x),
+                                 linear(1, "ty", place.block.y)));
+}
+
+std::string PhaseWriter::load(int plane, int x, int y) {
+    const auto [entry, fresh] = loads_.try_emplace({plane, x, y}, format("s{}", loads_.size()));
+    if (!fresh) return entry->second;
+    const Place place(flow_.planes[plane].grid, x, y);
+    reach_low_ = {std::min(reach_low_.x, place.block.x), std::min(reach_low_.y, place.block.y)};
+    reach_high_ = {std::max(reach_high_.x, place.block.x), std::max(reach_high_.y, place.block.y)};
+    const std::string source = signature_.source(plane);
+    const std::string row = linear(place.sites.y, "by", y);
+    inner_loads_ += format("            {} = source_site({}, {}, {}, {}, {});\n", entry->second, source,
+                           linear(place.sites.x, "bx", x - place.site.x), place.sites.x, place.site.x, row);
+    edge_loads_ += format("            {} = source_mirrored({}, {}, {}, {});\n", entry->second, source,
+                          linear(place.sites.x, "bx", x), place.sites.x, row);
+    return entry->second;
+}
+
+std::string PhaseWriter::finish() const {
+    const Extent halo = fusion_.halos[phase_];
+    std::string text =
+        format("    FOR_EACH_RUN({}, {}) {{\n        const int bx = origin.x + tx, by = origin.y + ty;\n",
+               round_up(halo.x, fusion_.shape.lanes), halo.y);
+    if (!loads_.empty()) {
+        std::vector<std::string> names;
+        for (size_t i = 0; i < loads_.size(); ++i) names.push_back(format("s{}", i));
+        text += format(
+            "        floatv {};\n"
+            "        if (USUALLY(bx >= {} && by >= {} && {} <= whole_blocks.x && {} < whole_blocks.y)) {{\n"
+            "{}        }} else {{\n{}        }}\n",
+            join(names, ", "), -reach_low_.x, -reach_low_.y, linear(1, "bx + LANES", reach_high_.x),
+            linear(1, "by", reach_high_.y), inner_loads_, edge_loads_);
+    }
+    return text + body_ + "    }\n";
+}
+
+}  // namespace clumen

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tuple>
+
+#include <clumen/pipeline/codegen/signature.h>
+
+namespace clumen {
+
+/// The C expression for a plane's size in samples, as an int2.
+std::string size_expression(const Grid& grid);
+std::string tile_name(const Fusion& fusion, int plane);
+
+/// Writes one phase's loop: straight-line code for a run of blocks, in which each value is computed once.
+/// Places are samples of the plane concerned, counted from the block's corner.
+class PhaseWriter {
+public:
+    PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature)
+        : flow_(flow), fusion_(fusion), phase_(phase), signature_(signature) {}
+
+    /// The expression for a sample, after adding whatever code it needs.
+    std::string value(int plane, int x, int y) { return value(plane, x, y, Route::Shared); }
+    /// As `value` within the block, but past an odd edge the last sample repeats.
+    std::string value_in_frame(int plane, int x, int y);
+    /// The condition, by lane, that a sample of the block is inside the frame.
+    static std::string inside(int x, int y);
+
+    /// Names `expression`, unless it has a name already.
+    std::string bind(std::string_view type, const std::string& expression);
+    void add_line(const std::string& line);
+
+    std::string finish() const;
+
+private:
+    enum class Route {
+        Shared,      ///< From a tile if an earlier phase made one.
+        FromMemory,  ///< Recomputed from memory, under an inlined window.
+    };
+
+    std::string value(int plane, int x, int y, Route route);
+    std::string call(int node, int x, int y, Route route);
+    std::string argument(int node, const Operand& operand, int x, int y, Route route);
+    std::string stored_value(int plane, int x, int y, bool from_tile);
+    std::string load(int plane, int x, int y);
+
+    const Dataflow& flow_;
+    const Fusion& fusion_;
+    int phase_;
+    Signature& signature_;
+
+    std::map<std::tuple<int, int, int, Route>, std::string> calls_;
+    std::map<std::tuple<int, int, int>, std::string> loads_;
+    std::map<std::string, std::string> names_;
+    /// The blocks that loads reach, against the run's own.
+    Extent reach_low_;
+    Extent reach_high_;
+    std::string inner_loads_;
+    std::string edge_loads_;
+    std::string body_;
+};
+
+}  // namespace clumen

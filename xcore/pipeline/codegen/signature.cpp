@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <cmath>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/codegen/signature.h>
+#include <clumen/pipeline/lower/endpoints.h>
+
+namespace clumen {
+
+std::string Signature::source(int plane) {
+    if (const auto known = sources_.find(plane); known != sources_.end()) return known->second;
+    const Binding binding = binding_of(flow_, plane);
+    // Channels that share a plane of memory share an argument, which lets the compiler share their loads.
+    const size_t index = std::ranges::find(step_.inputs, binding) - step_.inputs.begin();
+    if (index == step_.inputs.size()) step_.inputs.push_back(binding);
+
+    std::string layout = format("in{0}_shape.y, in{0}_shape.z, 4, 0, 1", index);
+    if (binding.kind == Binding::Kind::Input) {
+        const PlaneInfo& info = flow_.planes[flow_.unshifted(plane)];
+        const FrameFormat& frame = flow_.inputs[info.source];
+        const PixelFormat pixels = frame.pixels;
+        const Component component = pixels.components()[info.component];
+        const CodeScale codes = code_scale(frame, info.component);
+        const std::string k =
+            coefficients(Coefficients::fixed({std::ldexp(codes.scale, -pixels.bit_shift()), codes.bias}));
+        layout = format(
+            "(in{0}_shape.y + {1}) >> {1}, (in{0}_shape.z + {2}) >> {2}, {3}, {4}, {5}, {6}, 1, "
+            "*({7}), *({7} + 1)",
+            index, info.grid.subsampling.x, info.grid.subsampling.y, (pixels.bits() + 7) / 8,
+            component.offset, component.step, pixels.sample_type() == SampleType::Packed ? pixels.bits() : 0,
+            k);
+    }
+    const std::string name = format("source{}", sources_.size());
+    source_lines_ +=
+        format("    const Source {0} = {{in{1} + in{1}_offset, in{1}_shape.x, {2}}};\n", name, index, layout);
+    return sources_[plane] = name;
+}
+
+std::string Signature::output(const Binding& binding) {
+    step_.outputs.push_back(binding);
+    return format("out{}", step_.outputs.size() - 1);
+}
+
+std::string Signature::coefficients(const Coefficients& coefficients) {
+    if (coefficients.count == 0) return "k";
+    step_.coefficients.push_back(coefficients);
+    return format("k + {}", std::exchange(coefficient_count_, coefficient_count_ + coefficients.count));
+}
+
+std::string Signature::stage_arguments(int node) {
+    std::string& text = stage_arguments_[node];
+    if (!text.empty()) return text;
+    const Stage& stage = *flow_.nodes[node].as<Stage>();
+    text = coefficients(stage.coefficients);
+    if (!stage.table.empty()) {
+        text += format(", table{}", step_.generated->tables.size());
+        step_.generated->tables.push_back(node);
+    }
+    for (const int constant : stage.constants) text += format(", {}", constant);
+    return text;
+}
+
+std::string Signature::statistics(size_t count) {
+    step_.statistics = count;
+    return "sums";
+}
+
+std::string Signature::declare(const std::string& name) const {
+    std::vector<std::string> parameters;
+    for (size_t i = 0; i < step_.inputs.size(); ++i)
+        parameters.push_back(
+            format("global const uchar* restrict in{0}, ulong in{0}_offset, int4 in{0}_shape", i));
+    for (size_t i = 0; i < step_.outputs.size(); ++i)
+        parameters.push_back(
+            format("global uchar* restrict out{0}, ulong out{0}_offset, int4 out{0}_shape", i));
+    for (size_t i = 0; i < step_.generated->tables.size(); ++i)
+        parameters.push_back(format("global const float* restrict table{}", i));
+    if (step_.statistics) parameters.emplace_back("global long* restrict sums");
+    parameters.emplace_back("int2 size, Numbers numbers");
+    return format(
+        "typedef struct {{ float k[{}]; }} Numbers;\n\n"
+        "kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n        {}) {{\n"
+        "    const Coefficients k = numbers.k;\n"
+        "    const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT);\n"
+        "    const int2 blocks = (size + 1) >> 1, whole_blocks = size >> 1;\n{}",
+        std::max<size_t>(coefficient_count_, 1), name, join(parameters, ",\n        "), source_lines_);
+}
+
+}  // namespace clumen

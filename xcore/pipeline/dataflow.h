@@ -1,0 +1,76 @@
+// A finished Graph, as the planner reads it. Nodes are in an order in which they could run.
+#pragma once
+
+#include <variant>
+
+#include <clumen/pipeline/handler.h>
+#include <clumen/pipeline/picture.h>
+
+namespace clumen {
+
+struct PlaneInfo {
+    enum class Origin {
+        Input,     ///< `component` of input frame `source`.
+        Computed,  ///< An output of node `source`.
+        Shifted,   ///< Plane `source`, which is one of the above, at another frame.
+        Feedback,  ///< As `Shifted` by -1, but its source may come later in the graph.
+    };
+
+    Grid grid;
+    Origin origin = Origin::Computed;
+    int source = -1;
+    int component = 0;
+    int frame_offset = 0;
+};
+
+struct Node {
+    /// Adds its inputs up, into statistics.
+    struct Sum {};
+    /// Writes its inputs, one for each component, to the output frame.
+    struct Pack {};
+
+    std::variant<Stage, Pass, HostStep, Sum, Pack> work;
+    std::string label;
+    std::vector<Operand> inputs;
+    std::vector<int> outputs;
+    Grid grid;
+    /// Index into `Dataflow::handlers`; -1 for the planner's own.
+    int handler = -1;
+
+    template <typename Work>
+    const Work* as() const {
+        return std::get_if<Work>(&work);
+    }
+    template <typename Work>
+    bool is() const {
+        return std::holds_alternative<Work>(work);
+    }
+};
+
+/// Statistics are known by the index of the node that makes them. The last node is the pack.
+struct Dataflow {
+    std::vector<FrameFormat> inputs;
+    FrameFormat output;
+    std::vector<PlaneInfo> planes;
+    std::vector<Node> nodes;
+    std::vector<Ref<CLImageHandler>> handlers;
+    std::vector<std::string> warnings;
+
+    /// The node that computes `plane` in the same frame, or -1.
+    int producer(int plane) const {
+        return planes[plane].origin == PlaneInfo::Origin::Computed ? planes[plane].source : -1;
+    }
+
+    /// The plane whose memory holds `plane`, at whatever frame.
+    int unshifted(int plane) const { return planes[plane].frame_offset == 0 ? plane : planes[plane].source; }
+};
+
+/// The ids of all planes that `node` reads.
+inline std::vector<int> planes_read(const Node& node) {
+    std::vector<int> ids;
+    for (const Operand& operand : node.inputs)
+        for (const Plane& plane : operand.planes) ids.push_back(plane.id);
+    return ids;
+}
+
+}  // namespace clumen

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace clumen {
+
+struct EmbeddedFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// The files of cl_kernel/. build-aux/embed-kernels.sh writes the definition.
+std::span<const EmbeddedFile> embedded_files();
+
+}  // namespace clumen

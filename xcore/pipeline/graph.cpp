@@ -1,0 +1,209 @@
+#include <algorithm>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/dataflow.h>
+#include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/lower/convert.h>
+#include <clumen/pipeline/lower/endpoints.h>
+#include <clumen/pipeline/lower/warp.h>
+#include <clumen/pipeline/node_check.h>
+
+namespace clumen {
+
+using Origin = PlaneInfo::Origin;
+
+struct Graph::State {
+    Dataflow flow;
+    FrameFormat requested;
+    const Registry& registry;
+    size_t inputs_taken = 0;
+    int handler = -1;
+
+    std::string label(const std::string& given) const {
+        return given.empty() && handler >= 0 ? flow.handlers[handler]->info().name : given;
+    }
+
+    Plane add_plane(const PlaneInfo& info) {
+        flow.planes.push_back(info);
+        return {static_cast<int>(flow.planes.size()) - 1, info.grid};
+    }
+
+    Planes add_node(Node node, const std::vector<Grid>& outputs) {
+        node.label = label(node.label);
+        node.handler = handler;
+        check_node(flow, node, outputs);
+        Planes planes;
+        for (const Grid& grid : outputs) {
+            planes.push_back(add_plane({grid, Origin::Computed, static_cast<int>(flow.nodes.size())}));
+            node.outputs.push_back(planes.back().id);
+        }
+        flow.nodes.push_back(std::move(node));
+        return planes;
+    }
+
+    Statistics last_node() const { return {static_cast<int>(flow.nodes.size()) - 1}; }
+
+    /// `plane`, copied unless it is computed in this frame and so would be stored as floats.
+    Plane computed(Graph& graph, const Plane& plane) const {
+        if (flow.planes.at(plane.id).origin == Origin::Computed) return plane;
+        return graph.add_each(core_stage("copy", "copy_value"), {plane}).front();
+    }
+};
+
+Graph::Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry)
+    : state_(new State{{.inputs = std::move(inputs)}, output, registry}) {
+    for (FrameFormat& input : state_->flow.inputs) input = input.with_defaults();
+}
+
+Graph::~Graph() = default;
+
+Picture Graph::take_input() {
+    const auto& inputs = state_->flow.inputs;
+    const int index = static_cast<int>(state_->inputs_taken++);
+    if (state_->inputs_taken > inputs.size())
+        fail(ErrorCode::InvalidArgument, "{} needs at least {} input{}, but the pipeline has {}",
+             state_->handler < 0 ? "a pipeline" : state_->label({}), index + 1, index ? "s" : "",
+             inputs.size());
+    const FrameFormat& input = inputs[index];
+    Planes planes;
+    for (int c = 0; c < std::ssize(input.pixels.components()); ++c)
+        planes.push_back(state_->add_plane(
+            {{input.width, input.height, input.pixels.subsampling(c)}, Origin::Input, index, c}));
+    return upright_picture(*this, input, std::move(planes));
+}
+
+const FrameFormat& Graph::requested_output() const noexcept {
+    return state_->requested;
+}
+
+Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
+    const HandlerInfo& info = handler->info();
+    const auto& models = info.accepts.models;
+    if (models == std::vector{ColorModel::Mosaic} && picture.model != ColorModel::Mosaic)
+        fail(ErrorCode::InvalidArgument, "{} needs Bayer data, but the picture that reaches it is {}",
+             info.name, model_name(picture.model));
+    picture = convert(std::move(picture), info.accepts);
+
+    state_->flow.handlers.push_back(handler);
+    const int outer = std::exchange(state_->handler, static_cast<int>(state_->flow.handlers.size()) - 1);
+    picture = handler->expand(*this, std::move(picture), *handler->settings());
+    state_->handler = outer;
+    picture.applied.insert(info.name);
+    return picture;
+}
+
+Picture Graph::convert(Picture picture, const Accepts& accepts) {
+    const auto& models = accepts.models;
+    if (picture.model == ColorModel::Mosaic && !models.empty() &&
+        !std::ranges::count(models, picture.model)) {
+        const auto& handlers = state_->registry.handlers();
+        const auto developer = std::ranges::find_if(handlers, &HandlerInfo::develops_mosaic);
+        if (developer == handlers.end())
+            fail(ErrorCode::Unsupported, "the registry has no handler that develops Bayer data");
+        picture = apply(developer->create(*developer), std::move(picture));
+    }
+    return convert_for_handler(*this, std::move(picture), accepts);
+}
+
+Picture Graph::warp(Picture picture, Warp warp) {
+    warp.label = state_->label(warp.label);
+    if (warp.map) {
+        // The stage is added later, perhaps while another handler expands, but it needs this one's settings.
+        warp.map->coefficients.handler = state_->handler;
+        if (!warp.filter) warp.filter = Filter::Bicubic;
+    }
+    if (warp.filter)
+        picture = convert(std::move(picture), {.models = {ColorModel::Rgb, ColorModel::Yuv, ColorModel::Gray},
+                                               .composes_warps = true});
+    return defer_warp(std::move(picture), std::move(warp));
+}
+
+Planes Graph::add(Stage stage) {
+    const bool has_input = !stage.inputs.empty() && !stage.inputs[0].planes.empty();
+    const Grid grid = stage.grid.value_or(has_input ? stage.inputs[0].planes[0].grid : Grid{});
+    const std::vector<Grid> outputs(std::max(stage.outputs, 0), grid);
+    if (stage.coefficients.handler < 0) stage.coefficients.handler = state_->handler;
+    Node node{.label = stage.label, .inputs = stage.inputs, .grid = grid};
+    node.work = std::move(stage);
+    return state_->add_node(std::move(node), outputs);
+}
+
+Planes Graph::add_each(const Stage& stage, const Planes& planes) {
+    Planes results;
+    for (const Plane& plane : planes) {
+        Stage one = stage;
+        one.inputs = {Operand::point({plane})};
+        results.push_back(add(std::move(one)).front());
+    }
+    return results;
+}
+
+Graph::PassResult Graph::add(Pass pass) {
+    Node node{.label = pass.label};
+    for (const Plane& plane : pass.inputs) {
+        const PlaneInfo info = state_->flow.planes.at(plane.id);
+        const bool in_frame = info.origin == Origin::Input ||
+                              (info.origin == Origin::Shifted && state_->flow.producer(info.source) < 0);
+        node.inputs.push_back(Operand::anywhere(in_frame ? state_->computed(*this, plane) : plane));
+    }
+    const std::vector<Grid> outputs = pass.outputs;
+    pass.coefficients.handler = state_->handler;
+    node.work = std::move(pass);
+    Planes planes = state_->add_node(std::move(node), outputs);
+    return {std::move(planes), state_->last_node()};
+}
+
+void Graph::add(HostStep step) {
+    std::string label = step.label;
+    state_->add_node({std::move(step), std::move(label)}, {});
+}
+
+Statistics Graph::sum(const Planes& planes) {
+    Node node{.work = Node::Sum{}, .label = "sum", .grid = planes.empty() ? Grid{} : planes[0].grid};
+    for (const Plane& plane : planes) node.inputs.push_back(Operand::point({plane}));
+    state_->add_node(std::move(node), {});
+    return state_->last_node();
+}
+
+Plane Graph::at_frame(const Plane& plane, int frame_offset) {
+    if (frame_offset == 0) return plane;
+    const bool shifted = state_->flow.planes.at(plane.id).frame_offset != 0;
+    const Plane source = shifted ? state_->computed(*this, plane) : plane;
+    return state_->add_plane({plane.grid, Origin::Shifted, source.id, 0, frame_offset});
+}
+
+Plane Graph::feedback(const Grid& grid) {
+    return state_->add_plane({grid, Origin::Feedback, -1, 0, -1});
+}
+
+void Graph::feed(const Plane& feedback, const Plane& next) {
+    if (state_->flow.planes.at(feedback.id).origin != Origin::Feedback || feedback.grid != next.grid)
+        fail(ErrorCode::Internal, "{}: feed takes a feedback plane and one on the same grid",
+             state_->label({}));
+    const int source = state_->computed(*this, next).id;
+    state_->flow.planes[feedback.id].source = source;
+}
+
+void Graph::warn(std::string message) {
+    state_->flow.warnings.push_back(std::move(message));
+}
+
+Dataflow Graph::finish(Picture picture) {
+    Dataflow& flow = state_->flow;
+    if (state_->inputs_taken != flow.inputs.size())
+        fail(ErrorCode::InvalidArgument, "{} inputs were given, but the pipeline's handlers use only {}",
+             flow.inputs.size(), state_->inputs_taken);
+    for (const PlaneInfo& plane : flow.planes)
+        if (plane.source < 0) fail(ErrorCode::Internal, "a handler made a feedback plane and never fed it");
+
+    flow.output = complete_output(picture, flow.inputs.front(), state_->requested);
+    Node pack{.work = Node::Pack{},
+              .label = format("pack {}", flow.output.pixels.name()),
+              .grid = {picture.width, picture.height}};
+    for (const Plane& plane : output_planes(*this, std::move(picture), flow.inputs.front(), flow.output))
+        pack.inputs.push_back(Operand::block({plane}));
+    state_->add_node(std::move(pack), {});
+    return std::move(flow);
+}
+
+}  // namespace clumen

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include <clumen/pipeline/picture.h>
+#include <clumen/pipeline/registry.h>
+
+namespace clumen {
+
+struct Dataflow;
+
+/// What handlers expand into: stages over planes. Building one needs no device, and work whose result nothing
+/// uses is dropped.
+class CLUMEN_API Graph {
+public:
+    /// `output` is what the user asked for, which may be little or nothing.
+    Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry);
+    Graph(const Graph&) = delete;
+    Graph& operator=(const Graph&) = delete;
+    ~Graph();
+
+    /// The pipeline's next input that no handler has taken, upright. Throws if there is none.
+    Picture take_input();
+    const FrameFormat& requested_output() const noexcept;
+
+    /// Converts `picture` to what `handler` accepts, and expands the handler on it.
+    Picture apply(const Ref<CLImageHandler>& handler, Picture picture);
+    Picture convert(Picture picture, const Accepts& accepts);
+    /// Leaves `warp` pending, so that those which follow compose with it.
+    Picture warp(Picture picture, Warp warp);
+
+    Planes add(Stage stage);
+    /// Adds a point stage once for each of `planes`, as its only input.
+    Planes add_each(const Stage& stage, const Planes& planes);
+
+    struct PassResult {
+        Planes planes;
+        Statistics statistics;
+    };
+    PassResult add(Pass pass);
+    void add(HostStep step);
+
+    /// The sum over each plane, in units of 2^-16. Samples are clipped to -1..1.
+    Statistics sum(const Planes& planes);
+
+    /// `plane` as it is `frame_offset` frames on: history below zero, look-ahead above. The stream's first
+    /// and last frames stand in for those beyond them.
+    Plane at_frame(const Plane& plane, int frame_offset);
+    /// For recursive filters: what `feed` is given, one frame later. It is zero in a stream's first frame.
+    Plane feedback(const Grid& grid);
+    void feed(const Plane& feedback, const Plane& next);
+
+    void warn(std::string message);
+
+    /// Converts `picture` to the output format and ends the graph. For the planner.
+    Dataflow finish(Picture picture);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace clumen

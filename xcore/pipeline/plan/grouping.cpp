@@ -1,0 +1,233 @@
+// A node is either a root, whose result goes to memory, or is computed inside each kernel that needs it.
+// Grouping starts from the fewest roots possible, and adds more until every kernel is a good one.
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/plan/grouping.h>
+
+namespace clumen {
+namespace {
+
+using Access = Operand::Access;
+
+bool looks_around(const Node& node) {
+    return std::ranges::any_of(node.inputs, [](const Operand& operand) {
+        return operand.access == Access::Window || operand.access == Access::Anywhere;
+    });
+}
+
+/// Whether two nodes are one stage, applied to different channels.
+bool same_stage(const Node& a, const Node& b) {
+    const auto* first = a.as<Stage>();
+    const auto* second = b.as<Stage>();
+    return first && second && a.handler == b.handler && first->function == second->function &&
+           first->constants == second->constants;
+}
+
+class Grouper {
+public:
+    Grouper(const Dataflow& flow, const DeviceInfo& device, const Schedule& schedule)
+        : flow_(flow), device_(device), schedule_(schedule) {
+        find_live_nodes();
+        find_roots();
+        find_delays();
+    }
+
+    std::vector<Group> run() {
+        for (;;) {
+            const std::vector<Draft> drafts = draft_kernels();
+            if (store_shared_work(drafts)) continue;
+            if (auto groups = finish(drafts)) return std::move(*groups);
+        }
+    }
+
+private:
+    struct Draft {
+        std::vector<int> roots;
+        std::set<int> members;
+    };
+
+    int source_node(int plane) const { return flow_.producer(flow_.unshifted(plane)); }
+
+    void find_live_nodes() {
+        std::vector<int> waiting;
+        for (int index = 0; index < std::ssize(flow_.nodes); ++index)
+            if (flow_.nodes[index].is<Node::Pack>() || flow_.nodes[index].is<HostStep>())
+                waiting.push_back(index);
+        while (!waiting.empty()) {
+            const int index = waiting.back();
+            waiting.pop_back();
+            if (index < 0 || !live_.insert(index).second) continue;
+            const Node& node = flow_.nodes[index];
+            for (const int plane : planes_read(node)) waiting.push_back(source_node(plane));
+            if (const auto* step = node.as<HostStep>(); step && step->statistics)
+                waiting.push_back(step->statistics->id);
+        }
+    }
+
+    void find_roots() {
+        for (const int index : live_) {
+            const Node& node = flow_.nodes[index];
+            if (!node.is<Stage>() || !schedule_.fuse) roots_.insert(index);
+            for (const Operand& operand : node.inputs) {
+                const bool from_memory =
+                    operand.access == Access::Anywhere ||
+                    (operand.access == Access::Window && schedule_.windows == WindowMode::Pass);
+                for (const Plane& plane : operand.planes)
+                    if (from_memory || flow_.planes[plane.id].frame_offset != 0)
+                        roots_.insert(source_node(plane.id));
+            }
+        }
+        roots_.erase(-1);
+    }
+
+    void find_delays() {
+        int after_host = 0;  // Coefficients may come from any host step before them.
+        for (const int index : live_) {
+            const Node& node = flow_.nodes[index];
+            int delay = after_host;
+            for (const int plane : planes_read(node)) {
+                const PlaneInfo& info = flow_.planes[plane];
+                if (info.origin == PlaneInfo::Origin::Feedback) continue;
+                delay = std::max(delay, delays_[source_node(plane)] + std::max(info.frame_offset, 0));
+            }
+            if (const auto* step = node.as<HostStep>()) {
+                if (step->statistics)
+                    delay = std::max(delay, delays_[step->statistics->id] + std::max(step->frame_offset, 0));
+                after_host = delay;
+            }
+            delays_[index] = delay;
+        }
+    }
+
+    void collect_members(int index, std::set<int>& members) const {
+        if (!members.insert(index).second) return;
+        for (const int plane : planes_read(flow_.nodes[index]))
+            if (const int producer = flow_.producer(plane); producer >= 0 && !roots_.contains(producer))
+                collect_members(producer, members);
+    }
+
+    bool can_join(const Draft& kernel, const Draft& next) const {
+        const int a = kernel.roots.back();
+        const int b = next.roots.back();
+        const Node& last = flow_.nodes[a];
+        const Node& root = flow_.nodes[b];
+        if (!last.is<Stage>() || !(root.is<Stage>() || root.is<Node::Pack>())) return false;
+        if (last.grid.width != root.grid.width || last.grid.height != root.grid.height) return false;
+        if (delays_.at(a) != delays_.at(b) || apart_.contains(b)) return false;
+        if (!schedule_.fuse && !same_stage(last, root)) return false;
+        for (const int member : next.members)
+            for (const int plane : planes_read(flow_.nodes[member]))
+                if (flow_.planes[plane].origin != PlaneInfo::Origin::Feedback &&
+                    std::ranges::count(kernel.roots, source_node(plane)))
+                    return false;
+        return true;
+    }
+
+    std::vector<Draft> draft_kernels() const {
+        std::vector<Draft> drafts;
+        for (const int root : roots_) {
+            Draft draft{{root}};
+            collect_members(root, draft.members);
+            if (drafts.empty() || !can_join(drafts.back(), draft)) {
+                drafts.push_back(std::move(draft));
+                continue;
+            }
+            drafts.back().roots.push_back(root);
+            drafts.back().members.merge(draft.members);
+        }
+        return drafts;
+    }
+
+    /// Point stages are cheaper to repeat than to store. Anything after a window is not.
+    bool store_shared_work(const std::vector<Draft>& drafts) {
+        std::map<int, int> kernels;
+        for (const Draft& draft : drafts)
+            for (const int member : draft.members) ++kernels[member];
+        for (const auto& [index, count] : kernels | std::views::reverse) {
+            if (count == 1) continue;
+            std::set<int> behind;
+            collect_members(index, behind);
+            if (std::ranges::any_of(behind, [&](int node) { return looks_around(flow_.nodes[node]); }))
+                return roots_.insert(index).second;
+        }
+        return false;
+    }
+
+    /// The inner nodes before `position` whose planes are read at or after it.
+    std::set<int> crossing(const std::vector<int>& members, size_t position) const {
+        std::set<int> nodes;
+        for (const int reader : members | std::views::drop(position))
+            for (const int plane : planes_read(flow_.nodes[reader]))
+                if (const int producer = flow_.producer(plane);
+                    producer >= 0 && producer < members[position] && !roots_.contains(producer))
+                    nodes.insert(producer);
+        return nodes;
+    }
+
+    /// Cuts a kernel near the middle of its work, where few samples cross. False if it is a single stage.
+    bool cut(const Draft& draft) {
+        const std::vector<int> members(draft.members.begin(), draft.members.end());
+        std::vector<double> work_before{0};
+        for (const int index : members) {
+            double work = 1;
+            for (const Operand& operand : flow_.nodes[index].inputs)
+                work += 4 * (operand.radius_x + operand.radius_y);
+            work_before.push_back(work_before.back() + work);
+        }
+        std::set<int> best;
+        double least = INFINITY;
+        for (size_t position = 1; position < members.size(); ++position) {
+            std::set<int> nodes = crossing(members, position);
+            double cost = 0;
+            for (const int index : nodes) {
+                const Extent sites = sites_of(flow_.nodes[index].grid);
+                cost += static_cast<double>(flow_.nodes[index].outputs.size()) * sites.x * sites.y;
+            }
+            cost *= 0.25 + std::abs(work_before[position] / work_before.back() - 0.5);
+            if (same_stage(flow_.nodes[members[position - 1]], flow_.nodes[members[position]])) cost *= 100;
+            if (!nodes.empty() && cost < least) std::tie(least, best) = std::pair(cost, std::move(nodes));
+        }
+        if (!best.empty()) {
+            roots_.merge(best);
+            return true;
+        }
+        return draft.roots.size() > 1 && apart_.insert(draft.roots[draft.roots.size() / 2]).second;
+    }
+
+    /// Gives nothing if it had to cut a kernel.
+    std::optional<std::vector<Group>> finish(const std::vector<Draft>& drafts) {
+        std::vector<Group> groups;
+        for (const Draft& draft : drafts) {
+            Group& group = groups.emplace_back(Group{draft.roots.back(), {}, delays_[draft.roots.back()]});
+            const Node& node = flow_.nodes[group.node];
+            if (node.is<Pass>() || node.is<HostStep>()) continue;
+            const std::vector<int> members(draft.members.begin(), draft.members.end());
+            group.fusion = fuse(flow_, draft.roots, members, device_, schedule_, false);
+            if (group.fusion) continue;
+            if (cut(draft)) return std::nullopt;
+            group.fusion = fuse(flow_, draft.roots, members, device_, schedule_, true);
+            if (!group.fusion) fail(ErrorCode::Unsupported, "{} does not fit {}", node.label, device_.name);
+        }
+        return groups;
+    }
+
+    const Dataflow& flow_;
+    const DeviceInfo& device_;
+    const Schedule& schedule_;
+    std::set<int> live_;
+    std::set<int> roots_;
+    /// Roots that may not share a kernel with the one before.
+    std::set<int> apart_;
+    std::map<int, int> delays_;
+};
+
+}  // namespace
+
+std::vector<Group> group_nodes(const Dataflow& flow, const DeviceInfo& device, const Schedule& schedule) {
+    return Grouper(flow, device, schedule).run();
+}
+
+}  // namespace clumen

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <ranges>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/codegen/kernel_writer.h>
+#include <clumen/pipeline/lower/endpoints.h>
+#include <clumen/pipeline/plan/grouping.h>
+#include <clumen/pipeline/plan/storage.h>
+
+namespace clumen {
+namespace {
+
+using Kind = PlanSummary::Step::Kind;
+
+/// Swaps in the coarse function of each stage that only an 8-bit output sees.
+void take_shortcuts(Dataflow& flow) {
+    // In limited range, values past black and white have codes of their own.
+    const bool clips_at_white = flow.output.color.range == Range::Full;
+    if (flow.output.pixels.bits() > 8) return;
+    std::set<int> needed_precisely;
+    for (const PlaneInfo& plane : flow.planes)
+        if (plane.frame_offset != 0) needed_precisely.insert(plane.source);
+    for (const Node& node : flow.nodes) {
+        const auto* stage = node.as<Stage>();
+        if (stage ? stage->function == output_clip_function : node.is<Node::Pack>() && clips_at_white)
+            continue;
+        for (const int plane : planes_read(node)) needed_precisely.insert(plane);
+    }
+    for (Node& node : flow.nodes) {
+        auto* stage = std::get_if<Stage>(&node.work);
+        if (stage && !stage->coarse_function.empty() &&
+            std::ranges::none_of(node.outputs, [&](int plane) { return needed_precisely.contains(plane); }))
+            stage->function = stage->coarse_function;
+    }
+}
+
+/// `text` as an OpenCL identifier.
+std::string identifier(std::string_view text) {
+    std::string name;
+    for (const char c : lowercase(text)) {
+        const bool plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+        if (plain || !name.ends_with('_')) name += plain ? c : '_';
+    }
+    return name.substr(0, 64);
+}
+
+std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion) {
+    std::vector<std::string> labels;
+    std::set<int> unpacked;
+    for (const int index : fusion.members) {
+        for (const int plane : planes_read(flow.nodes[index])) {
+            const Binding binding = binding_of(flow, plane);
+            if (binding.kind == Binding::Kind::Input) unpacked.insert(binding.index);
+        }
+    }
+    for (const int input : unpacked) labels.push_back(format("unpack {}", flow.inputs[input].pixels.name()));
+    // A handler's stages, and a conversion's, come close together but not always in a row.
+    std::set<std::string> seen;
+    int handler = -1;
+    for (const int index : fusion.members) {
+        const Node& node = flow.nodes[index];
+        if (std::exchange(handler, node.handler) != node.handler) seen.clear();
+        if (seen.insert(node.label).second) labels.push_back(node.label);
+    }
+    return labels;
+}
+
+std::string describe_shape(const Fusion& fusion, const Grid& grid) {
+    const KernelShape& shape = fusion.shape;
+    std::string text =
+        format("{}x{}, {} lane{}, {}x{} pixels to a group of {}", grid.width, grid.height, shape.lanes,
+               shape.lanes > 1 ? "s" : "", 2 * shape.tile.x, 2 * shape.tile.y, shape.group_size);
+    if (!fusion.tiles.empty())
+        text += format(", {} phases through {} KiB of local memory", fusion.halos.size(),
+                       divide_up(fusion.local_floats, 256));
+    if (!fusion.inlined.empty()) text += ", inlined windows";
+    return text;
+}
+
+Step fused_step(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted) {
+    std::vector<std::string> labels = stage_labels(flow, fusion);
+    const std::string& first = flow.nodes[fusion.members.front()].label;
+    const std::string name = identifier(
+        first == labels.back() ? format("run {}", first) : format("run {} to {}", first, labels.back()));
+    Step step = write_kernel(flow, fusion, wanted, name);
+    step.summary = {Kind::Fused, name, std::move(labels),
+                    describe_shape(fusion, flow.nodes[fusion.roots.back()].grid), step.generated->source};
+    return step;
+}
+
+Step lone_step(const Dataflow& flow, const Node& node) {
+    Step step{.summary = {node.is<Pass>() ? Kind::Pass : Kind::Host, node.label, {node.label}}};
+    if (const auto* host = node.as<HostStep>(); host && host->statistics)
+        step.summary.shape = format("on the statistics of frame N{:+}", host->frame_offset);
+    if (const auto* pass = node.as<Pass>()) {
+        for (const int plane : planes_read(node)) step.inputs.push_back(binding_of(flow, plane));
+        for (const int plane : node.outputs) step.outputs.push_back(binding_of(flow, plane));
+        step.coefficients = {pass->coefficients};
+        step.statistics = pass->statistics;
+    }
+    return step;
+}
+
+}  // namespace
+
+Binding binding_of(const Dataflow& flow, int plane) {
+    const PlaneInfo& shifted = flow.planes[plane];
+    const PlaneInfo& stored = flow.planes[flow.unshifted(plane)];
+    if (stored.origin == PlaneInfo::Origin::Input)
+        return {Binding::Kind::Input, stored.source,
+                flow.inputs[stored.source].pixels.components()[stored.component].plane, shifted.frame_offset};
+    return {Binding::Kind::Buffer, flow.unshifted(plane), 0, shifted.frame_offset,
+            shifted.origin == PlaneInfo::Origin::Feedback};
+}
+
+PlanSummary Plan::summary() const {
+    PlanSummary result{
+        .inputs = flow.inputs, .output = flow.output, .latency = latency(), .warnings = flow.warnings};
+    for (const Step& step : steps) result.steps.push_back(step.summary);
+    return result;
+}
+
+Plan make_plan(Dataflow flow, const DeviceInfo& device, const Schedule& schedule) {
+    take_shortcuts(flow);
+    const std::vector<Group> groups = group_nodes(flow, device, schedule);
+    std::set<int> wanted;
+    for (const Group& group : groups)
+        for (const int member : group.fusion ? group.fusion->members : std::vector{group.node})
+            for (const int plane : planes_read(flow.nodes[member])) wanted.insert(flow.unshifted(plane));
+
+    Plan plan{.flow = std::move(flow)};
+    for (const Group& group : groups) {
+        plan.steps.push_back(group.fusion ? fused_step(plan.flow, *group.fusion, wanted)
+                                          : lone_step(plan.flow, plan.flow.nodes[group.node]));
+        plan.steps.back().node = group.node;
+        plan.steps.back().delay = group.delay;
+    }
+    plan_storage(plan);
+    return plan;
+}
+
+}  // namespace clumen

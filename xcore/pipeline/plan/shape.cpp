@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <bit>
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/plan/shape.h>
+
+namespace clumen {
+namespace {
+
+bool is_cpu(const DeviceInfo& device) {
+    return device.type == DeviceType::Cpu;
+}
+
+/// A lane's 32-bit sum holds 2^15 samples, and a block has up to four.
+constexpr int max_summed_blocks = 4096;
+
+KernelShape device_default(const DeviceInfo& device, KernelKind kind) {
+    if (is_cpu(device)) {
+        const auto width = static_cast<unsigned>(std::clamp(device.float_vector_width, 4, 16));
+        return {true, static_cast<int>(std::bit_floor(width)), {256, 16}, 1};
+    }
+    if (kind == KernelKind::Tiled) return {false, 1, {32, 16}, 256};
+    if (kind == KernelKind::Sum) return {false, 2, {64, 32}, 256};
+    return {false, 2, {32, 8}, 128};
+}
+
+}  // namespace
+
+void check_schedule(const Schedule& schedule) {
+    if (schedule.lanes < 0 || schedule.lanes > 16 || std::popcount(static_cast<unsigned>(schedule.lanes)) > 1)
+        fail(ErrorCode::InvalidArgument, "a kernel cannot have {} lanes; use 1, 2, 4, 8 or 16",
+             schedule.lanes);
+    const auto [least, most] = std::minmax({schedule.tile_width, schedule.tile_height, schedule.group_size});
+    if (least < 0 || most > 4096)
+        fail(ErrorCode::InvalidArgument, "tile and group sizes run from 1 to 4096, or are 0 for the default");
+}
+
+KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, KernelKind kind) {
+    KernelShape shape = device_default(device, kind);
+    if (schedule.lanes) shape.lanes = schedule.lanes;
+    if (schedule.tile_width) shape.tile.x = divide_up(schedule.tile_width, 2);
+    if (schedule.tile_height) shape.tile.y = divide_up(schedule.tile_height, 2);
+    if (schedule.group_size) shape.group_size = schedule.group_size;
+    shape.tile.x = round_up(shape.tile.x, shape.lanes);
+    shape.group_size = static_cast<int>(std::min<size_t>(shape.group_size, device.max_group_size));
+    while (kind == KernelKind::Sum && shape.tile.x * shape.tile.y > max_summed_blocks) shrink_tile(shape);
+    return shape;
+}
+
+bool shrink_tile(KernelShape& shape) {
+    Extent& tile = shape.tile;
+    // A CPU's prefetcher wants long rows; a GPU wants the least halo.
+    const bool wide = tile.x > tile.y * (shape.on_cpu ? 4 : 1);
+    if (tile.x > shape.lanes && (wide || tile.y == 1)) {
+        tile.x = round_up(tile.x / 2, shape.lanes);
+        return true;
+    }
+    return std::exchange(tile.y, divide_up(tile.y, 2)) > 1;
+}
+
+size_t local_memory_budget(const DeviceInfo& device) {
+    // Drivers keep a little for themselves. A CPU's tiles should stay in its second-level cache.
+    constexpr uint64_t reserved = 1024;
+    const uint64_t usable = std::max(device.local_memory_bytes, reserved) - reserved;
+    return is_cpu(device) ? std::min<uint64_t>(usable, 400 << 10) : usable;
+}
+
+bool inlining_pays(const DeviceInfo& device, double rereads, int stages) {
+    return is_cpu(device) ? stages == 0 && rereads <= 4 : rereads <= 9 && rereads * stages <= 36;
+}
+
+}  // namespace clumen

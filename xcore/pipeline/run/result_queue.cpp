@@ -1,0 +1,75 @@
+#include <clumen/pipeline/run/result_queue.h>
+
+namespace clumen {
+
+void ResultQueue::add(Flight flight) {
+    const std::scoped_lock lock(mutex_);
+    unfinished_.push_back(std::move(flight));
+}
+
+void ResultQueue::count_times(const Flight& flight) {
+    std::map<size_t, double> times;
+    for (const auto& [row, event] : flight.timed) times[row] += event.milliseconds();
+    for (const auto& [row, milliseconds] : times) {
+        StepTime& time = profile_.at(row);
+        ++time.frames;
+        time.total_ms += milliseconds;
+        time.last_ms = milliseconds;
+    }
+}
+
+CLEvent ResultQueue::settle(size_t allowed) {
+    // Outlives the lock: dropping a frame may run its owner's code.
+    std::vector<Holds> released;
+    const std::scoped_lock lock(mutex_);
+    while (!unfinished_.empty() && unfinished_.front().done.complete()) {
+        Flight& flight = unfinished_.front();
+        count_times(flight);
+        finished_.push_back(std::move(flight.frame));
+        released.push_back(std::move(flight.holds));
+        unfinished_.pop_front();
+    }
+    return unfinished_.size() > allowed ? unfinished_.front().done : CLEvent{};
+}
+
+void ResultQueue::wait_for_device(size_t count) {
+    while (const CLEvent oldest = settle(count)) oldest.wait();
+}
+
+std::optional<Frame> ResultQueue::take(bool wait) {
+    for (;;) {
+        const CLEvent oldest = settle(0);
+        {
+            const std::scoped_lock lock(mutex_);
+            if (!finished_.empty()) {
+                Frame frame = std::move(finished_.front());
+                finished_.pop_front();
+                return frame;
+            }
+        }
+        if (!wait || !oldest) return std::nullopt;
+        oldest.wait();
+    }
+}
+
+void ResultQueue::clear() {
+    std::deque<Flight> unfinished;
+    std::deque<Frame> finished;
+    const std::scoped_lock lock(mutex_);
+    unfinished.swap(unfinished_);
+    finished.swap(finished_);
+}
+
+void ResultQueue::reset_profile(std::vector<StepTime> rows) {
+    const std::scoped_lock lock(mutex_);
+    profile_ = std::move(rows);
+}
+
+std::vector<StepTime> ResultQueue::profile() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<StepTime> rows = profile_;
+    std::erase_if(rows, [](const StepTime& row) { return row.frames == 0; });
+    return rows;
+}
+
+}  // namespace clumen

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include <clumen/pipeline/pipeline.h>
+#include <clumen/pipeline/run/flight.h>
+
+namespace clumen {
+
+/// Output frames in order, from launch until they are pulled. Thread-safe; no call waits under the lock.
+class ResultQueue {
+public:
+    void add(Flight flight);
+
+    /// Waits until at most `count` frames are unfinished.
+    void wait_for_device(size_t count);
+
+    std::optional<Frame> take(bool wait);
+    /// The device must be idle.
+    void clear();
+
+    /// Starts the profile again with these rows. The device must be idle.
+    void reset_profile(std::vector<StepTime> rows);
+    std::vector<StepTime> profile() const;
+
+private:
+    /// Notes which frames have finished, and lets go of what they held. Returns the event of the first that
+    /// has not, if more than `allowed` are left.
+    CLEvent settle(size_t allowed);
+    void count_times(const Flight& flight);
+
+    mutable std::mutex mutex_;
+    std::deque<Flight> unfinished_;
+    std::deque<Frame> finished_;
+    std::vector<StepTime> profile_;
+};
+
+}  // namespace clumen
