@@ -1,0 +1,29 @@
+# All of the command but main(), so that the tests can link its parts.
+noinst_LTLIBRARIES += tools/libcommand.la
+tools_libcommand_la_LIBADD = modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
+tools_libcommand_la_SOURCES = \
+	tools/bench.cpp \
+	tools/cache.cpp \
+	tools/channel.h \
+	tools/command_line.cpp \
+	tools/commands.h \
+	tools/devices.cpp \
+	tools/handlers.cpp \
+	tools/job.cpp \
+	tools/job.h \
+	tools/plan.cpp \
+	tools/print.cpp \
+	tools/print.h \
+	tools/progress.cpp \
+	tools/progress.h \
+	tools/run.cpp \
+	tools/signals.cpp \
+	tools/signals.h \
+	tools/stream.cpp \
+	tools/stream.h \
+	tools/values.cpp \
+	tools/values.h
+
+bin_PROGRAMS += tools/clumen
+tools_clumen_SOURCES = tools/main.cpp
+tools_clumen_LDADD = tools/libcommand.la libclumen.la

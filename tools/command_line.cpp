@@ -1,0 +1,188 @@
+// Declares every subcommand and flag.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "config.h"
+#include "tools/commands.h"
+#include "tools/print.h"
+#include "tools/values.h"
+
+namespace clumen::cli {
+namespace {
+
+using Text = const std::string&;
+
+/// Adds flags to a subcommand, under a heading of its help.
+struct Group {
+    CLI::App& command;
+    std::string heading;
+
+    /// `take` is called with each value, and what it throws is put down to the flag.
+    CLI::Option* option(Text names, Text value_name, Text help, const std::function<void(Text)>& take) const {
+        const auto take_all = [take, flag = split(names, ',').back()](const CLI::results_t& values) {
+            try {
+                for (Text value : values) take(value);
+            } catch (const Error& error) {
+                fail(ErrorCode::InvalidArgument, "{}: {}", flag, error.what());
+            }
+            return true;
+        };
+        return command.add_option(names, take_all, help)->type_name(value_name)->group(heading);
+    }
+
+    void flag(Text name, Text help, bool& target, bool value = true) const {
+        command
+            .add_flag_callback(
+                name, [&target, value] { target = value; }, help)
+            ->group(heading);
+    }
+};
+
+void add_color_flags(const Group& group, Text prefix, Colorimetry& color) {
+    group.option(prefix + "yuv-matrix", "M", "bt601, bt709 or bt2020",
+                 [&](Text v) { color.matrix = parse_yuv_matrix(v); });
+    group.option(prefix + "range", "R", "limited or full", [&](Text v) { color.range = parse_range(v); });
+    group.option(prefix + "transfer", "T", "linear, srgb, bt709, pq, hlg or a gamma",
+                 [&](Text v) { color.transfer = parse_transfer(v); });
+}
+
+void add_input_flags(const Group& group, JobOptions& job) {
+    io::InputOptions& input = job.input;
+    io::Selection& selection = job.selection;
+    group
+        .option("-i,--input", "IN", "A file, numbered files (in%04d.png), - or sim: (a simulated sensor)",
+                [&](Text v) { job.inputs.push_back(v); })
+        ->take_all();
+    group.option("--size", "WxH", "Size of headerless frames",
+                 [&](Text v) { std::tie(input.width, input.height) = parse_size(v); });
+    group.option("--format", "F", "Their pixel format, such as nv12, rggb10 or bggr10p",
+                 [&](Text v) { input.pixels = PixelFormat(v); });
+    group.option("--stride", "BYTES", "From one of their rows to the next, if padded",
+                 [&](Text v) { input.stride = parse_count(v, 1); });
+    group.option("--fps", "N[/D]", "Frame rate of input that has none (30)",
+                 [&](Text v) { input.rate = parse_rate(v); });
+    group.option("--start", "FRAME|MM:SS.s", "The first frame, counted from 0",
+                 [&](Text v) { selection.start = parse_start(v); });
+    group.option("--frames", "N", "Stop after this many",
+                 [&](Text v) { selection.frames = parse_count(v, 1); });
+    group.flag("--loop", "Repeat the input until --frames or Ctrl-C", selection.loop);
+    add_color_flags(group, "--", input.color);
+}
+
+void add_processing_flags(const Group& group, JobOptions& job) {
+    Schedule& schedule = job.pipeline.schedule;
+    group.option("-p,--pipeline", "PIPELINE", "Handlers joined by ! (isp for Bayer input)",
+                 [&](Text v) { job.description = v; });
+    group.option("--device", "D", "gpu, cpu, an index or part of a name", [&](Text v) { job.device = v; });
+    group.flag("--no-fuse", "Run each stage as a kernel of its own", schedule.fuse, false);
+    group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
+    group.option("--lanes", "N", "Advanced: 2x2 blocks a work-item handles: 1, 2, 4, 8 or 16",
+                 [&](Text v) { schedule.lanes = parse_lanes(v); });
+    group.option("--windows", "MODE", "Advanced: auto, inline, tile or pass",
+                 [&](Text v) { schedule.windows = parse_window_mode(v); });
+}
+
+void add_file_flags(const Group& group, io::OutputOptions& output) {
+    group.option("-o,--output", "OUT", "A file, numbered files (out%04d.png) or -",
+                 [&](Text v) { output.path = v; });
+    group.option("--container", "NAME", "Type of file, if not the extension's: raw, y4m, png, mp4...",
+                 [&](Text v) { output.container = v; });
+    group.option("--codec", "NAME", "Video codec or encoder: h264, hevc, ffv1...",
+                 [&](Text v) { output.codec = v; });
+    group
+        .option("--codec-option", "KEY=VALUE", "An encoder's option, such as crf=23",
+                [&](Text v) { output.codec_options.push_back(parse_setting(v)); })
+        ->take_all()
+        ->allow_extra_args();
+    group.flag("--no-clobber", "Fail rather than replace a file", output.overwrite, false);
+}
+
+CLI::App& add_job_command(CLI::App& app, Text name, Text help, JobOptions& job) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    add_input_flags({command, "Input"}, job);
+    add_processing_flags({command, "Processing"}, job);
+    const Group output{command, "Output"};
+    output.option("--out-format", "F", "Pixel format",
+                  [&](Text v) { job.output.pixels = parse_output_format(v); });
+    add_color_flags(output, "--out-", job.output.color);
+    return command;
+}
+
+/// CLI11 would only list what is left over. Its first word is usually a misspelling.
+void refuse_extras(const CLI::App& app, const CLI::App& command) {
+    const std::vector<std::string> extras = app.remaining(true);
+    if (extras.empty()) return;
+    const std::string word = split(extras.front(), '=').front();
+    std::vector<std::string> names;
+    if (word.starts_with('-')) {
+        for (const CLI::Option* option : command.get_options())
+            for (Text name : option->get_lnames()) names.push_back("--" + name);
+        fail(ErrorCode::InvalidArgument, "unknown flag '{}'; {}", word, suggest(word, names));
+    }
+    if (&command != &app)
+        fail(ErrorCode::InvalidArgument,
+             "unexpected argument '{}'; files follow -i and -o, and a pipeline goes in quotes",
+             extras.front());
+    for (const CLI::App* other : app.get_subcommands({})) names.push_back(other->get_name());
+    fail(ErrorCode::InvalidArgument, "unknown command '{}'; {}", word, suggest(word, names));
+}
+
+/// The subcommand that was given, or null if help was asked for and has been printed.
+const CLI::App* parse(CLI::App& app, int argc, char** argv) {
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        fail(ErrorCode::InvalidArgument, "{}; see --help", error.what());
+    }
+    const CLI::App* command = app.get_subcommands().empty() ? &app : app.get_subcommands().front();
+    refuse_extras(app, *command);
+    if (command == &app)
+        fail(ErrorCode::InvalidArgument, "name a command, such as run; `clumen --help` lists them");
+    for (const char* flag : {"--input", "--output"})
+        if (const CLI::Option* option = command->get_option_no_throw(flag); option && option->empty())
+            fail(ErrorCode::InvalidArgument, "{} needs -{} (or {}); see --help", command->get_name(),
+                 option->get_snames().front(), flag);
+    return command;
+}
+
+}  // namespace
+
+void run_command_line(int argc, char** argv) {
+    CLI::App app("Turns sensor data and video into finished pictures on any OpenCL device.", "clumen");
+    app.set_version_flag("--version", PACKAGE_STRING);
+    app.footer("Try: clumen run -i sim: -o demo.png\n");
+    app.allow_extras()->require_subcommand(0, 1);
+    app.get_formatter()->column_width(28);
+
+    JobOptions job;
+    io::OutputOptions output;
+    bool as_json = false;
+    bool with_source = false;
+    std::string name;
+    add_file_flags({add_job_command(app, "run", "Process a picture, a video or sensor data", job), "Output"},
+                   output);
+    Group{add_job_command(app, "bench", "Time a pipeline from host memory to host memory", job), "Report"}
+        .flag("--json", "Print the figures as JSON", as_json);
+    Group{add_job_command(app, "plan", "Show the kernels that a pipeline becomes", job), "Report"}.flag(
+        "--source", "Print their OpenCL C too", with_source);
+    app.add_subcommand("devices", "List the OpenCL devices");
+    app.add_subcommand("handlers", "List the handlers, or one's parameters")
+        ->add_option("NAME", name, "A handler");
+    app.add_subcommand("cache", "Show or empty the cache of compiled kernels")
+        ->add_option("clear", name, "Empty it");
+
+    const CLI::App* given = parse(app, argc, argv);
+    const std::string command = given ? given->get_name() : "";
+    if (command == "run") run(job, output);
+    if (command == "bench") bench(job, as_json);
+    if (command == "plan") plan(job, with_source);
+    if (command == "devices") devices();
+    if (command == "handlers") handlers(name);
+    if (command == "cache") cache(name);
+}
+
+}  // namespace clumen::cli

@@ -1,0 +1,36 @@
+// The subcommands. They take plain options, so that only command_line.cpp has to compile the parser.
+#pragma once
+
+#include <clumen/pipeline/pipeline.h>
+
+#include "modules/io/clip.h"
+#include "modules/io/writer.h"
+
+namespace clumen::cli {
+
+/// What `run`, `bench` and `plan` share.
+struct JobOptions {
+    std::vector<std::string> inputs;
+    io::InputOptions input;
+    io::Selection selection;
+    /// With none, Bayer input gets `isp` and anything else is only converted.
+    std::optional<std::string> description;
+    /// The pixel format and colorimetry that the user asks for, if any.
+    FrameFormat output;
+    std::string device;
+    PipelineOptions pipeline;
+};
+
+void run(JobOptions options, const io::OutputOptions& output);
+void bench(JobOptions options, bool as_json);
+void plan(const JobOptions& options, bool with_source);
+void devices();
+/// An empty name lists them all.
+void handlers(const std::string& name);
+/// `action` is empty, or "clear".
+void cache(const std::string& action);
+
+/// Runs the subcommand that the arguments name, or prints help. Wrong usage throws `InvalidArgument`.
+void run_command_line(int argc, char** argv);
+
+}  // namespace clumen::cli

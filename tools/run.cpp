@@ -1,0 +1,111 @@
+#include <clumen/base/log.h>
+
+#include "modules/io/path.h"
+#include "tools/print.h"
+#include "tools/progress.h"
+#include "tools/signals.h"
+#include "tools/stream.h"
+
+namespace clumen::cli {
+namespace {
+
+/// Keeps a pipeline configured for the frames that come in and for what the output can hold.
+class Negotiation {
+public:
+    Negotiation(Pipeline& pipeline, const io::Writer& writer, const FrameFormat& wanted,
+                std::vector<FrameFormat> inputs)
+        : pipeline_(pipeline), writer_(writer), wanted_(wanted), inputs_(std::move(inputs)) {
+        output_ = pipeline_.configure(inputs_, chosen_for(inputs_));
+        warn_of_bayer_order();
+    }
+
+    const FrameFormat& output() const { return output_; }
+
+    void follow(const FrameSet& frames) {
+        std::vector<FrameFormat> inputs = formats_of(frames);
+        if (inputs != inputs_) {
+            output_ = pipeline_.configure(
+                inputs, writer_.takes_changes() ? chosen_for(inputs) : unchanged_for(inputs));
+            inputs_ = std::move(inputs);
+        }
+        ++frame_number_;
+    }
+
+private:
+    FrameFormat chosen_for(const std::vector<FrameFormat>& inputs) const {
+        return writer_.choose(pipeline_.explain(inputs).output, wanted_);
+    }
+
+    /// Pixels and colours can be converted to those that the output began with. The size is the user's to
+    /// choose.
+    FrameFormat unchanged_for(const std::vector<FrameFormat>& inputs) const {
+        const FrameFormat same_pixels{output_.pixels, 0, 0, output_.color};
+        const FrameFormat next = pipeline_.explain(inputs, same_pixels).output;
+        if (next.width != output_.width || next.height != output_.height)
+            fail(ErrorCode::Unsupported,
+                 "at frame {0} the picture changes from {1}x{2} to {3}x{4}, which the output cannot follow; "
+                 "end "
+                 "the pipeline with 'scale width={1} height={2}', or write numbered pictures",
+                 frame_number_, output_.width, output_.height, next.width, next.height);
+        return same_pixels;
+    }
+
+    void warn_of_bayer_order() const {
+        const PixelFormat from = inputs_.front().pixels;
+        const PixelFormat to = output_.pixels;
+        const bool stays_bayer = from.model() == ColorModel::Mosaic && to.model() == ColorModel::Mosaic;
+        if (stays_bayer && from.bayer_order() != to.bayer_order() && !wanted_.pixels)
+            log(LogLevel::Warning,
+                format("the Bayer order has changed: the output is {}", to_string(output_)));
+    }
+
+    Pipeline& pipeline_;
+    const io::Writer& writer_;
+    FrameFormat wanted_;
+    std::vector<FrameFormat> inputs_;
+    FrameFormat output_;
+    int64_t frame_number_ = 0;
+};
+
+void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
+    Inputs inputs(options);
+    const std::unique_ptr<io::Writer> writer = io::open_writer(output, inputs.info());
+    Job job(options, inputs);
+    Negotiation negotiation(job.pipeline, *writer, options.output, inputs.formats());
+    Progress progress(inputs.info().frames);
+
+    Stream stream{[&] { return inputs.read(); }, [&](const FrameSet& frames) { negotiation.follow(frames); },
+                  [&](const Frame& frame) {
+                      writer->write(frame);
+                      progress.advance();
+                  },
+                  stop};
+    stream.run(job.pipeline, options.pipeline.frames_in_flight);
+    if (progress.done() == 0) return;  // Only Ctrl-C ends a stream before its first frame.
+    if (inputs.reached_end()) writer->copy_remaining_audio();
+    writer->finish();
+
+    progress.finish(format("of {} to {}", to_string(negotiation.output()), io::output_name(output.path)));
+    if (was_interrupted())
+        log(LogLevel::Warning,
+            format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
+    if (options.pipeline.profile) std::fputs(profile_table(job.pipeline.profile()).c_str(), stderr);
+}
+
+}  // namespace
+
+void run(JobOptions options, const io::OutputOptions& output) {
+    const std::stop_source stop;
+    handle_signals(stop);
+    options.input.stop = stop.get_token();
+    try {
+        transcode(options, output, stop);
+    } catch (const Error& error) {
+        // Input that Ctrl-C has cut short is not bad input.
+        if (!was_interrupted()) throw;
+        if (error.code() != ErrorCode::BadData) log(LogLevel::Error, error.what());
+    }
+    if (was_interrupted()) exit_as_interrupted();
+}
+
+}  // namespace clumen::cli

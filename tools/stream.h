@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "tools/job.h"
+
+namespace clumen::cli {
+
+/// The three parts of a run. `read` and `write` each get a thread, so that all overlap with the device.
+struct Stream {
+    std::function<std::optional<FrameSet>()> read;
+    /// Called on the caller's thread before each frame is pushed.
+    std::function<void(const FrameSet&)> prepare;
+    std::function<void(const Frame&)> write;
+    /// Requested on failure, to end a `read` that is waiting for input.
+    std::stop_source stop;
+
+    /// Returns once every frame has been read, processed and written, or throws the first part's failure.
+    /// The frames in memory are bounded, whichever part is slowest.
+    void run(Pipeline& pipeline, int frames_in_flight);
+};
+
+}  // namespace clumen::cli
