@@ -1,0 +1,34 @@
+if HAVE_GTEST
+check_PROGRAMS += tests/cli/clumen-cli-tests
+TESTS += tests/cli/clumen-cli-tests
+tests_cli_clumen_cli_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) $(FFMPEG_CFLAGS)
+tests_cli_clumen_cli_tests_LDADD = tools/libcommand.la tests/libreference.la xcore/libcore.la $(GTEST_LIBS)
+EXTRA_tests_cli_clumen_cli_tests_DEPENDENCIES = tools/clumen$(EXEEXT)
+tests_cli_clumen_cli_tests_SOURCES = \
+	tests/support/fixtures.cpp \
+	tests/support/frames.cpp \
+	tests/support/main.cpp \
+	tests/cli/bad_input_test.cpp \
+	tests/cli/files_test.cpp \
+	tests/cli/headerless_test.cpp \
+	tests/cli/real_data_test.cpp \
+	tests/cli/run_test.cpp \
+	tests/cli/sandbox.cpp tests/cli/sandbox.h \
+	tests/cli/simulated_sensor_test.cpp \
+	tests/cli/stream_test.cpp \
+	tests/cli/usage_test.cpp \
+	tests/cli/y4m_test.cpp
+if HAVE_FFMPEG
+tests_cli_clumen_cli_tests_SOURCES += tests/cli/picture_test.cpp tests/cli/video_test.cpp
+endif
+if HAVE_LIBRAW
+tests_cli_clumen_cli_tests_SOURCES += tests/cli/camera_file_test.cpp
+endif
+
+$(tests_cli_clumen_cli_tests_OBJECTS): override CXXFLAGS += -O0
+endif
+
+clean-local: clean-cli-kernel-cache
+.PHONY: clean-cli-kernel-cache
+clean-cli-kernel-cache:
+	rm -rf tests/cli/kernel-cache

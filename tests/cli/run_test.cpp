@@ -1,0 +1,98 @@
+// Streams through the real command: order, pipes and signals.
+#include <csignal>
+
+#include <clumen/base/text.h>
+
+#include "tests/cli/sandbox.h"
+
+namespace clumen::test {
+namespace {
+
+class Run : public Sandbox {
+protected:
+    Run() { write_all({"in.y4m"}, frames, {.rate = Rational{25, 1}}); }
+
+    /// Sends the command all of in.y4m but never ends its input, then signals it once every frame is written.
+    Outcome signalled(const std::string& name) const {
+        return shell(
+            format("mkfifo pipe; exec 3<>pipe; cat in.y4m >&3; "
+                   "(while kill -0 $$ && [ \"$(cat .clumen-* | wc -c)\" != {} ]; do sleep 0.05; done; "
+                   "kill -{} $$) 2>&- & "
+                   "exec env --default-signal clumen run -i pipe -o out.y4m",
+                   load("in.y4m").size(), name));
+    }
+
+    const std::vector<Frame> frames = noise_frames({"i420", 17, 9}, 40);
+};
+
+TEST_F(Run, EveryFrameComesOutInOrder) {
+    ASSERT_TRUE(succeeds("clumen run -i in.y4m -o out.y4m"));
+    EXPECT_EQ(load("out.y4m"), load("in.y4m"));
+    EXPECT_THAT(file_names(), ElementsAre("in.y4m", "out.y4m"));
+}
+
+TEST_F(Run, PipesCarryY4mAndHeaderlessFrames) {
+    ASSERT_TRUE(succeeds(
+        "cat in.y4m | clumen run -i - -o - | "
+        "clumen run -i - --size 17x9 --format YUV420P --fps 25 -o - --container y4m | cat > out.y4m"));
+    EXPECT_EQ(load("out.y4m"), load("in.y4m"));
+}
+
+TEST_F(Run, ANamedPipeIsWrittenInPlace) {
+    ASSERT_TRUE(succeeds("mkfifo pipe.y4m; cat pipe.y4m > copy & clumen run -i in.y4m -o pipe.y4m && wait"));
+    EXPECT_TRUE(std::filesystem::is_fifo("pipe.y4m"));
+    EXPECT_EQ(load("copy"), load("in.y4m"));
+}
+
+TEST_F(Run, FlagsSelectFrames) {
+    ASSERT_TRUE(succeeds("clumen run -i in.y4m --start 00:01.52 --frames 3 --loop -o out.y4m"));
+    EXPECT_TRUE(same_frames(read_all("out.y4m"), {frames[38], frames[39], frames[38]}));
+}
+
+TEST_F(Run, ColorFlagsDescribeTheInputAndTheOutput) {
+    write_all({"red.yuv"}, {flat_frame({"i420", 2, 2}, {54, 99, 255})});
+    ASSERT_TRUE(
+        succeeds("clumen run -i red.yuv --size 2x2 --format i420 --yuv-matrix bt709 --range full "
+                 "--out-yuv-matrix bt601 --out-range limited -o out.y4m"));
+    const Frame red = read_all("out.y4m").at(0);
+    EXPECT_LE(ref::difference(red, ref::read_codes(flat_frame({"i420", 2, 2}, {81, 90, 240}))).worst, 1);
+    EXPECT_EQ(red.format().color.range, Range::Limited);
+}
+
+TEST_F(Run, AMosaicStaysOneAndItsNewOrderIsTold) {
+    save("in.raw", "abcdefgh");
+    const Outcome outcome = shell("clumen run -i in.raw --size 4x2 --format rggb8 -p flip -o -");
+    EXPECT_EQ(outcome.out, "dcbahgfe");
+    EXPECT_THAT(outcome.err, HasSubstr("4x2 grbg8"));
+}
+
+TEST_F(Run, AClosedPipeIsAnError) {
+    const Outcome outcome = shell("(clumen run -i in.y4m --loop -o -; echo $? > status) | head -c 10");
+    EXPECT_EQ(outcome.err, "clumen: error: cannot write standard output: Broken pipe\n");
+    EXPECT_EQ(load("status"), "1\n");
+}
+
+TEST_F(Run, AFailedWriteEndsAWaitForInput) {
+    const Outcome outcome =
+        shell("mkfifo pipe; exec 3<>pipe; head -c 400 in.y4m >&3; clumen run -i pipe -o /dev/full");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.err, "clumen: error: cannot write '/dev/full': No space left on device\n");
+}
+
+TEST_F(Run, CtrlCFinishesTheOutput) {
+    const Outcome outcome = signalled("INT");
+    EXPECT_EQ(outcome.status, 128 + SIGINT);
+    EXPECT_THAT(outcome.err, HasSubstr("ends after 40 frames"));
+    EXPECT_EQ(load("out.y4m"), load("in.y4m"));
+    EXPECT_THAT(file_names(), ElementsAre("in.y4m", "out.y4m", "pipe"));
+}
+
+TEST_F(Run, TerminationLeavesTheOldOutput) {
+    save("out.y4m", "old");
+    EXPECT_EQ(signalled("TERM").status, 128 + SIGTERM);
+    EXPECT_EQ(load("out.y4m"), "old");
+    EXPECT_THAT(file_names(), ElementsAre("in.y4m", "out.y4m", "pipe"));
+}
+
+}  // namespace
+}  // namespace clumen::test
