@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ranges>
 
 #include <clumen/pipeline/plan/fusion.h>
 #include <clumen/pipeline/plan/shape.h>
@@ -52,7 +51,8 @@ struct Use {
 std::vector<Use> find_uses(const Dataflow& flow, const Fusion& fusion, std::map<int, int>& depth_of_node) {
     std::vector<Use> uses;
     for (const int root : fusion.roots) depth_of_node[root] = 0;
-    for (const int index : fusion.members | std::views::reverse) {
+    for (auto member = fusion.members.rbegin(); member != fusion.members.rend(); ++member) {
+        const int index = *member;
         if (!depth_of_node.contains(index)) continue;  // Only inlined windows read it.
         const int depth = depth_of_node[index];
         for (const Operand& operand : flow.nodes[index].inputs) {

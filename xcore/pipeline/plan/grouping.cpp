@@ -2,7 +2,7 @@
 // Grouping starts from the fewest roots possible, and adds more until every kernel is a good one.
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <span>
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/plan/grouping.h>
@@ -143,10 +143,10 @@ private:
 
     /// Point stages are cheaper to repeat than to store. Anything after a window is not.
     bool store_shared_work(const std::vector<Draft>& drafts) {
-        std::map<int, int> kernels;
+        std::map<int, int, std::greater<>> kernels;
         for (const Draft& draft : drafts)
             for (const int member : draft.members) ++kernels[member];
-        for (const auto& [index, count] : kernels | std::views::reverse) {
+        for (const auto& [index, count] : kernels) {
             if (count == 1) continue;
             std::set<int> behind;
             collect_members(index, behind);
@@ -159,7 +159,7 @@ private:
     /// The inner nodes before `position` whose planes are read at or after it.
     std::set<int> crossing(const std::vector<int>& members, size_t position) const {
         std::set<int> nodes;
-        for (const int reader : members | std::views::drop(position))
+        for (const int reader : std::span(members).subspan(position))
             for (const int plane : planes_read(flow_.nodes[reader]))
                 if (const int producer = flow_.producer(plane);
                     producer >= 0 && producer < members[position] && !roots_.contains(producer))

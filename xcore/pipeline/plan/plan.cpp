@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ranges>
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/kernel_writer.h>
