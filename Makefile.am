@@ -12,7 +12,8 @@ noinst_LTLIBRARIES =
 TESTS =
 CLEANFILES =
 DISTCLEANFILES = include/clumen
-EXTRA_DIST = LICENSE autogen.sh
+EXTRA_DIST = LICENSE README.md autogen.sh docs examples quickstart.sh \
+	build-aux/count-tests.sh build-aux/install-packages.sh
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = pkgconfig/clumen.pc
