@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+#include <thread>
+
+#include <unistd.h>
+
+#include <clumen/base/text.h>
+
+#include "bench/options.h"
+#include "bench/race.h"
+#include "config.h"
+
+namespace clumen::bench {
+namespace {
+
+std::string label(const NamedSchedule& schedule) {
+    return std::string(trim("clumen " + schedule.name));
+}
+
+void enter_on_host(Race& race, const Ref<CLContext>& context, const Workload& work, const Options& options) {
+    for (const NamedSchedule& named : options.schedules)
+        race.enter({.clock = "host", .contender = label(named)},
+                   [&] { return clumen_host_to_host(context, work, named.schedule); });
+#ifdef HAVE_OPENCV
+    const DeviceInfo& device = context->device()->info();
+    const int threads =
+        device.type == DeviceType::Cpu ? device.compute_units : std::thread::hardware_concurrency();
+    race.enter({.clock = "host", .contender = "OpenCV", .is_peer = true},
+               [&] { return opencv_peer(work, threads); });
+#endif
+}
+
+void enter_on_device(Race& race, const Ref<CLContext>& context, const Workload& work,
+                     const Options& options) {
+    const DeviceFrames frames(*context, work.input);
+    for (const NamedSchedule& named : options.schedules)
+        race.enter({.clock = "device", .contender = label(named)},
+                   [&] { return clumen_on_device(context, work, named.schedule, frames); });
+#ifdef HAVE_NPP
+    race.enter({.clock = "device", .contender = "NPP", .is_peer = true}, [&] { return npp_peer(work); });
+#endif
+}
+
+void measure_time(Report& report, const Ref<CLContext>& context, const Workload& work,
+                  const Options& options) {
+    Race race(work);
+    for (const std::string& clock : options.clocks)
+        (clock == "host" ? enter_on_host : enter_on_device)(race, context, work, options);
+    std::ranges::move(race.run(options.rounds), std::back_inserter(report.results));
+}
+
+double resident_megabytes() {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return 1e-6 * pages * sysconf(_SC_PAGESIZE);
+}
+
+/// No reference picture and no peer is made, since they would be counted.
+void measure_memory(Report& report, const Ref<CLContext>& context, const Workload& work,
+                    const Options& options) {
+    for (const NamedSchedule& named : options.schedules) {
+        const auto contender = clumen_host_to_host(context, work, named.schedule);
+        for (int done = 0; const int frames : options.memory_frames) {
+            contender->run(frames - std::exchange(done, frames));
+            report.memory.push_back({work.name, label(named), frames, resident_megabytes()});
+        }
+    }
+}
+
+int run(const Options& options) {
+    const auto context = CLContext::create(options.device);
+    const DeviceInfo& device = context->device()->info();
+    Report report{format("{} ({} compute units)", device.name, device.compute_units),
+                  format("{}x{}", options.width, options.height)};
+    const auto measure = options.memory_frames.empty() ? measure_time : measure_memory;
+    for (const std::string& name : options.workloads)
+        measure(report, context, Workload::named(name, options.width, options.height), options);
+    std::fputs((options.json ? to_json(report) : to_table(report)).c_str(), stdout);
+    return std::ranges::all_of(report.results, [](const Result& result) { return result.failure.empty(); })
+               ? 0
+               : 1;
+}
+
+}  // namespace
+}  // namespace clumen::bench
+
+int main(int argc, char** argv) try {
+    const auto parsed = clumen::bench::parse_options(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    return clumen::bench::run(std::get<clumen::bench::Options>(parsed));
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "clumen-bench: %s\n", error.what());
+    return 1;
+}

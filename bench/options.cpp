@@ -1,0 +1,97 @@
+#include "bench/options.h"
+
+#include <algorithm>
+#include <map>
+
+#include <CLI/CLI.hpp>
+
+#include <clumen/base/text.h>
+
+#include "bench/workload.h"
+
+namespace clumen::bench {
+namespace {
+
+std::pair<int, int> parse_size(const std::string& flag, const std::string& text) {
+    std::vector<int> sides;
+    for (const std::string& part : split(text, 'x')) {
+        const double side = parse_number(part).value_or(0);
+        sides.push_back(side >= 2 && side <= max_frame_size ? static_cast<int>(side) : 0);
+    }
+    if (sides.size() != 2 || std::ranges::count(sides, 0) > 0)
+        throw CLI::ValidationError(flag,
+                                   format("'{}' is not WIDTHxHEIGHT, each 2 to {}", text, max_frame_size));
+    return {sides[0], sides[1]};
+}
+
+/// Each of `schedules` with each of `values`.
+template <typename T, typename Apply>
+void sweep(std::vector<NamedSchedule>& schedules, std::string_view name, const std::vector<T>& values,
+           Apply apply) {
+    if (values.empty()) return;
+    std::vector<NamedSchedule> product;
+    for (const NamedSchedule& base : schedules) {
+        for (const T& value : values) {
+            product.push_back({std::string(trim(format("{} {}={}", base.name, name, value))), base.schedule});
+            apply(product.back().schedule, value);
+        }
+    }
+    schedules = std::move(product);
+}
+
+}  // namespace
+
+std::variant<Options, int> parse_options(int argc, char** argv) {
+    const std::map<std::string, WindowMode> modes{{"auto", WindowMode::Auto},
+                                                  {"inline", WindowMode::Inline},
+                                                  {"tile", WindowMode::Tile},
+                                                  {"pass", WindowMode::Pass}};
+    Options options{.workloads = Workload::names(), .schedules = {{}}};
+    std::string size = format("{}x{}", options.width, options.height);
+    std::vector<int> lanes;
+    std::vector<int> groups;
+    std::vector<std::string> windows;
+    std::vector<std::string> tiles;
+
+    CLI::App app("Checks clumen's pictures, then times it beside its peers, interleaved.", "clumen-bench");
+    app.footer(
+        "Lists are comma-separated. Every combination of --lanes, --windows, --tile and --group is run.");
+    app.option_defaults()->delimiter(',');
+    app.add_option("--device", options.device, "gpu, cpu, an index or part of a name");
+    app.add_option("--size", size, "Even width and height")->capture_default_str();
+    app.add_option("--rounds", options.rounds, "Timings of each contender")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_option("--work", options.workloads, "basic is rggb10 to nv12; filtered adds blur and sharpen")
+        ->check(CLI::IsMember(Workload::names()));
+    app.add_option("--clock", options.clocks,
+                   "host is from host memory to host memory; device is kernel time")
+        ->check(CLI::IsMember(std::vector(options.clocks)));
+    app.add_option("--lanes", lanes, "2x2 blocks for each work-item")->check(CLI::IsMember({1, 2, 4, 8, 16}));
+    app.add_option("--windows", windows, "How window stages read")->check(CLI::IsMember(modes));
+    app.add_option("--tile", tiles, "WIDTHxHEIGHT of the pixels that a work-group makes");
+    app.add_option("--group", groups, "Work-items in a group")->check(CLI::Range(1, 4096));
+    app.add_option("--memory", options.memory_frames,
+                   "Time nothing; give resident memory after so many frames, such as 100,5000")
+        ->check(CLI::Range(1, 1'000'000));
+    app.add_flag("--json", options.json, "Print JSON instead of a table");
+    try {
+        app.parse(argc, argv);
+        std::tie(options.width, options.height) = parse_size("--size", size);
+        if (options.width % 2 || options.height % 2)
+            throw CLI::ValidationError("--size", "the peers need even sizes");
+        sweep(options.schedules, "lanes", lanes, [](Schedule& s, int count) { s.lanes = count; });
+        sweep(options.schedules, "windows", windows,
+              [&](Schedule& s, const auto& mode) { s.windows = modes.at(mode); });
+        sweep(options.schedules, "tile", tiles, [](Schedule& s, const auto& tile) {
+            std::tie(s.tile_width, s.tile_height) = parse_size("--tile", tile);
+        });
+        sweep(options.schedules, "group", groups, [](Schedule& s, int count) { s.group_size = count; });
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    std::ranges::sort(options.memory_frames);
+    return options;
+}
+
+}  // namespace clumen::bench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <clumen/pipeline/schedule.h>
+
+namespace clumen::bench {
+
+struct NamedSchedule {
+    /// The flags that differ from the defaults, such as "lanes=4 tile=64x32".
+    std::string name;
+    Schedule schedule;
+};
+
+struct Options {
+    std::string device;
+    int width = 3840;
+    int height = 2160;
+    int rounds = 9;
+    std::vector<std::string> workloads;
+    std::vector<std::string> clocks{"host", "device"};
+    std::vector<NamedSchedule> schedules;
+    /// If not empty, the frame counts after which to measure resident memory, instead of timing anything.
+    std::vector<int> memory_frames;
+    bool json = false;
+};
+
+/// The options, or the exit status once help or a usage error has been printed.
+std::variant<Options, int> parse_options(int argc, char** argv);
+
+}  // namespace clumen::bench
