@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
+#include <sstream>
 
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
@@ -48,12 +49,11 @@ std::string ProgramCache::key(const DeviceInfo& device, std::string_view source,
 
 std::optional<std::vector<uint8_t>> ProgramCache::load(const std::string& key) const {
     if (directory_.empty()) return std::nullopt;
-    const fs::path path = directory_ / format("{}{}", key, suffix);
-    std::ifstream file(path, std::ios::binary);
-    std::vector<uint8_t> binary(size_of(path));
-    if (!file.read(reinterpret_cast<char*>(binary.data()), static_cast<std::streamsize>(binary.size())))
-        return std::nullopt;
-    return binary;
+    // To the open file's end, not to the size of whatever has its name by now.
+    const std::ifstream file(directory_ / format("{}{}", key, suffix), std::ios::binary);
+    std::ostringstream contents;
+    if (!(contents << file.rdbuf())) return std::nullopt;
+    return std::vector<uint8_t>(contents.view().begin(), contents.view().end());
 }
 
 void ProgramCache::store(const std::string& key, std::span<const uint8_t> binary) const {
