@@ -49,14 +49,14 @@ void process(const Stream& stream, Pipeline& pipeline, int frames_in_flight, Cha
 
 }  // namespace
 
-void Stream::run(Pipeline& pipeline, int frames_in_flight) {
+void Stream::run(Pipeline& pipeline, int frames_in_flight) const {
     Channel<FrameSet> sources(queue_length);
     Channel<Frame> results(queue_length);
     // Declared before the guard, so that it has ended their threads by the time they wait for them.
     std::future<void> reading;
     std::future<void> writing;
     const auto end_all = [&] {
-        stop.request_stop();
+        std::stop_source(stop).request_stop();
         sources.close();
         results.close();
     };

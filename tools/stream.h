@@ -18,7 +18,7 @@ struct Stream {
 
     /// Returns once every frame has been read, processed and written, or throws the first part's failure.
     /// The frames in memory are bounded, whichever part is slowest.
-    void run(Pipeline& pipeline, int frames_in_flight);
+    void run(Pipeline& pipeline, int frames_in_flight) const;
 };
 
 }  // namespace clumen::cli

@@ -26,7 +26,11 @@ public:
         if (!length) return;
         // Said now, since a wrong description may well end the run before the last frame.
         const int64_t whole_frames = *length / frame_bytes_;
-        report_remainder(whole_frames, *length % frame_bytes_);
+        const size_t remainder = *length % frame_bytes_;
+        if (remainder != 0 && is_one_larger_frame(shape, *length))
+            report_remainder(0, *length);
+        else
+            report_remainder(whole_frames, remainder);
         info_.frames = whole_frames;
     }
 

@@ -18,4 +18,8 @@ std::unique_ptr<Writer> open_headerless_writer(const OutputOptions& options, con
 /// "; it fits --format rggb10p, or --stride 1632". Empty if there are none.
 std::string likely_layouts(const FrameFormat& shape, size_t stride, uint64_t length);
 
+/// Whether `length` is exactly one frame with its rows aligned as drivers align them, or unpacked. That is
+/// too much of a coincidence for a capture that was cut off in its second frame.
+bool is_one_larger_frame(const FrameFormat& shape, uint64_t length);
+
 }  // namespace clumen::io

@@ -26,17 +26,34 @@ bool fits(const FrameFormat& shape, size_t stride, uint64_t length, uint64_t mos
     return length % bytes == 0 && length / bytes <= most_frames;
 }
 
+std::vector<size_t> aligned_strides(const FrameFormat& shape) {
+    const size_t row = shape.pixels.row_bytes(0, shape.width);
+    std::vector<size_t> strides;
+    for (size_t step = 4; step <= 512; step *= 2) strides.push_back((row + step - 1) / step * step);
+    return strides;
+}
+
 /// A padded stride that fits: whatever makes one frame, or the row aligned as drivers align it.
 std::optional<size_t> padded_stride(const FrameFormat& shape, uint64_t length, uint64_t most_frames) {
     const size_t row = shape.pixels.row_bytes(0, shape.width);
-    std::vector<size_t> strides{length * row / FrameLayout::of(shape).bytes};
-    for (size_t step = 4; step <= 512; step *= 2) strides.push_back((row + step - 1) / step * step);
+    std::vector<size_t> strides = aligned_strides(shape);
+    strides.insert(strides.begin(), length * row / FrameLayout::of(shape).bytes);
     for (const size_t stride : strides)
         if (stride > row && stride < row + 512 && fits(shape, stride, length, most_frames)) return stride;
     return std::nullopt;
 }
 
 }  // namespace
+
+bool is_one_larger_frame(const FrameFormat& shape, uint64_t length) {
+    const PixelFormat pixels = shape.pixels;
+    if (pixels.sample_type() == SampleType::Packed &&
+        fits({PixelFormat::bayer(pixels.bayer_order(), pixels.bits()), shape.width, shape.height}, 0, length,
+             1))
+        return true;
+    return std::ranges::any_of(aligned_strides(shape),
+                               [&](size_t stride) { return fits(shape, stride, length, 1); });
+}
 
 std::string likely_layouts(const FrameFormat& shape, size_t stride, uint64_t length) {
     constexpr size_t most_guesses = 3;

@@ -37,6 +37,14 @@ TEST_F(BadInput, NoWholeFrame) {
         refuses("cat packed.raw | clumen run -i - --size 64x48 --format rggb10 -p '' -o out.raw", 1, words));
 }
 
+TEST_F(BadInput, OnePaddedOrUnpackedFrameIsNotACutOffCapture) {
+    const std::string command = "clumen run -i in.raw --size 1296x4 --format rggb10p -o out.raw";
+    save("in.raw", std::string(1632 * 4, 'x'));
+    EXPECT_TRUE(refuses(command, 1, {"6528 bytes", "takes 6480", "--stride 1632"}));
+    save("in.raw", std::string(2592 * 4, 'x'));
+    EXPECT_TRUE(refuses(command, 1, {"10368 bytes", "takes 6480", "fits --format rggb10"}));
+}
+
 TEST_F(BadInput, ACutOffCaptureGivesItsWholeFrames) {
     const std::string frame = load("in.raw");
     save("in.raw", frame + frame + frame.substr(0, 101));

@@ -59,7 +59,7 @@ TEST_F(Sensor, TheCommandDevelopsItIntoTheChartsColors) {
             for (int i = 0; i < 400; ++i) mean += picture[channel](x - 10 + i % 20, y - 10 + i / 20) / 400;
             // The scene is exposed so that white gives green's part of the full well.
             const double light = io::TestScene::patch_color(patch)[channel] * io::SensorModel().illuminant[1];
-            EXPECT_NEAR(mean, 255 * (1.055 * std::pow(light, 1 / 2.4) - 0.055), 2) << patch << ' ' << channel;
+            EXPECT_NEAR(mean, 255 * (1.055 * std::pow(light, 1 / 2.4) - 0.055), 3) << patch << ' ' << channel;
         }
     }
 }

@@ -154,6 +154,7 @@ TEST_F(Video, WrongRequestsAreNamed) {
     EXPECT_TRUE(refuses("clumen run -i text.mp4 -o a.mkv", 1, {"'text.mp4'"}));
     EXPECT_TRUE(refuses("clumen run -i noise.dat -o a.mkv", 1, {"--size and --format"}));
     EXPECT_TRUE(refuses("clumen run -i sim: -o a.pgn", 2, {"'png'"}));
+    EXPECT_TRUE(refuses("clumen run -i sim: -p demosaic -o a.gif", 1, {"only gray"}));
     EXPECT_TRUE(refuses("clumen run -i sim: -o a.wav", 2, {"no video"}));
     EXPECT_TRUE(refuses("clumen run -i sim: -o a.mkv --codec ffv2", 2, {"'ffv1'"}));
     EXPECT_TRUE(refuses("clumen run -i sim: -o a.webm --codec ffv1", 2, {"cannot hold ffv1"}));

@@ -40,8 +40,9 @@ public:
     VideoWriter(const OutputOptions& options, const AVOutputFormat& container, StreamInfo source)
         : source_(std::move(source)), encoder_(options, usual_codec(container)), muxer_(options, container) {
         const AVCodecID codec = encoder_.kind().id;
-        if (codec != AV_CODEC_ID_RAWVIDEO &&
-            avformat_query_codec(&container, codec, FF_COMPLIANCE_NORMAL) == 0)
+        // Matroska takes more than it lists, and raw video is listed under no one tag.
+        const bool is_unlisted = is_named(container, "matroska") || codec == AV_CODEC_ID_RAWVIDEO;
+        if (!is_unlisted && avformat_query_codec(&container, codec, FF_COMPLIANCE_NORMAL) == 0)
             fail(ErrorCode::InvalidArgument, "{} cannot hold {}; choose another --codec, or an .mkv file",
                  muxer_.name(), avcodec_get_name(codec));
         timing_ = timing_for(source_, container, encoder_.kind());
@@ -49,6 +50,11 @@ public:
 
     FrameFormat choose(const FrameFormat& natural, FrameFormat wanted) const override {
         FrameFormat chosen = encoder_.choose(ideal_for_video(natural.pixels), wanted);
+        if (!wanted.pixels && chosen.pixels.model() == ColorModel::Gray &&
+            natural.pixels.model() != ColorModel::Gray)
+            fail(ErrorCode::Unsupported,
+                 "clumen can give the {} encoder only gray; choose another type of file, or --out-format {}",
+                 encoder_.kind().name, chosen.pixels.name());
         const Subsampling chroma = chosen.pixels.chroma_subsampling();
         const bool splits_chroma = (natural.width & chroma.x) != 0 || (natural.height & chroma.y) != 0;
         const AVCodecID codec = encoder_.kind().id;
