@@ -10,7 +10,7 @@ INLINE floatv fill_value(Here at, Coefficients k, int value) {
 }
 
 INLINE floatv clip_for_output(floatv in, Here at, Coefficients k) {
-    return clampv(in, 0.0f, 1.0f);
+    return clamp_positive(in, 0.0f, 1.0f);
 }
 
 // k: one, two or three rows of a matrix.

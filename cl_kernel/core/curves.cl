@@ -13,17 +13,18 @@ INLINE floatv decode_toe(floatv value, Here at, Coefficients k) {
     return value < k[0] * k[1] ? value * (1.0f / k[1]) : curved;
 }
 
-// The same curves for 8-bit output, as polynomials in the square root: a third of the work on a CPU. They are
-// within 0.1 of a code up to white and keep rising past it. Below the knee, the straight part is the lesser.
-#define COARSE_CURVE(name, slope, knee, c0, c1, c2, c3, c4, c5)                          \
-    INLINE floatv name(floatv x, Here at, Coefficients k) {                              \
-        const floatv r = native_sqrt(maxv(x, knee));                                     \
-        return minv(x * slope, ((((c5 * r + c4) * r + c3) * r + c2) * r + c1) * r + c0); \
+// The same curves for 8-bit output, clipped to 0..1, at a third of the work on a CPU: quartics in the square
+// root, within 0.2 of a code. Their even part is worked out while the root is awaited. Below the knee, the
+// straight part is the lesser.
+#define COARSE_CURVE(name, slope, knee, c0, c1, c2, c3, c4)                                                \
+    INLINE floatv name(floatv x, Here at, Coefficients k) {                                                \
+        const floatv t = clamp_positive(x, knee, 1.0f);                                                    \
+        return clamp_positive(x * slope, 0.0f, native_sqrt(t) * (c3 * t + c1) + ((c4 * t + c2) * t + c0)); \
     }
-COARSE_CURVE(encode_srgb_coarsely, 12.92f, 0.0031308f, -0.04011074f, 1.517968f, -1.402816f, 2.031732f,
-             -1.623796f, 0.5173458f)
-COARSE_CURVE(encode_bt709_coarsely, 4.5f, 0.018f, -0.08802191f, 1.329305f, -0.5840928f, 0.671042f,
-             -0.4585641f, 0.1303706f)
+COARSE_CURVE(encode_srgb_coarsely, 12.92f, 0.0031308f, -0.03700736f, 1.447929f, -0.9449586f, 0.8429117f,
+             -0.3096216f)
+COARSE_CURVE(encode_bt709_coarsely, 4.5f, 0.018f, -0.08556158f, 1.294553f, -0.4138341f, 0.3024996f,
+             -0.0977797f)
 
 // k: the power.
 INLINE floatv apply_power(floatv x, Here at, Coefficients k) {

@@ -83,6 +83,17 @@ INLINE floatv clampv(floatv value, floatv low, floatv high) {
     return minv(maxv(value, low), high);
 }
 
+// For bounds that are not negative. Such floats order as their bits do, and a CPU compares integers on units
+// that multiplications leave idle.
+INLINE floatv clamp_positive(floatv value, floatv low, floatv high) {
+#if ON_CPU
+    const intv raised = as_intv(value) > as_intv(low) ? as_intv(value) : as_intv(low);
+    return as_floatv(raised < as_intv(high) ? raised : as_intv(high));
+#else
+    return clampv(value, low, high);
+#endif
+}
+
 INLINE floatv absv(floatv value) {
     return as_floatv(as_intv(value) & 0x7fffffff);
 }

@@ -29,6 +29,16 @@
              once; once = 0)
 #endif
 
+// Gives the sites of a run that lie past an odd edge of the frame the values of those before them.
+INLINE void repeat_edges(floatv* block, int sites_x, int sites_y, int bx, int by, int2 whole_blocks) {
+    const intv whole = bx + LANE_NUMBERS < whole_blocks.x;
+    if (sites_x == 2) block[1] = whole ? block[1] : block[0];
+    if (sites_x == 2 && sites_y == 2) block[3] = whole ? block[3] : block[2];
+    if (sites_y == 1 || by < whole_blocks.y) return;
+    block[sites_x] = block[0];
+    block[2 * sites_x - 1] = block[sites_x - 1];
+}
+
 #if ON_CPU
 typedef floatv __attribute__((aligned(4))) tile_floatv;
 #else

@@ -90,5 +90,5 @@ RARE void store_some_words(global uchar* run, int size, int count, const uintv* 
 
 // The code for a value, rounded and clipped. `k` is scale, offset plus a half, and the greatest code.
 INLINE uintv quantise(floatv value, const float* k) {
-    return as_uintv(to_intv(clampv(value * k[0] + k[1], 0.0f, k[2])));
+    return as_uintv(to_intv(clamp_positive(value * k[0] + k[1], 0.0f, k[2])));
 }

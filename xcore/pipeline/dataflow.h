@@ -65,11 +65,12 @@ struct Dataflow {
     int unshifted(int plane) const { return planes[plane].frame_offset == 0 ? plane : planes[plane].source; }
 };
 
-/// The ids of all planes that `node` reads.
-inline std::vector<int> planes_read(const Node& node) {
+/// The ids of the planes that `node` reads: all of them, or those that it reads in one way.
+inline std::vector<int> planes_read(const Node& node, std::optional<Operand::Access> access = {}) {
     std::vector<int> ids;
     for (const Operand& operand : node.inputs)
-        for (const Plane& plane : operand.planes) ids.push_back(plane.id);
+        for (const Plane& plane : operand.planes)
+            if (!access || operand.access == access) ids.push_back(plane.id);
     return ids;
 }
 

@@ -98,8 +98,8 @@ struct Stage {
     std::vector<float> table;
     /// Passed last, and compiled in.
     std::vector<int> constants;
-    /// A cheaper function that is within a quarter of an 8-bit code once its result is clipped to 0..1. The
-    /// planner takes it where only an 8-bit output sees the result.
+    /// A cheaper function that clips its result to 0..1 and is within a quarter of an 8-bit code. The planner
+    /// takes it where only an 8-bit output sees the result.
     std::string coarse_function;
 };
 

@@ -6,14 +6,6 @@
 namespace clumen {
 namespace {
 
-/// Calls `visit(x, y)` for each sample that a plane has in a block.
-template <typename Visit>
-void for_each_site(const Grid& grid, Visit visit) {
-    const Extent sites = sites_of(grid);
-    for (int y = 0; y < sites.y; ++y)
-        for (int x = 0; x < sites.x; ++x) visit(x, y);
-}
-
 std::string declare_tiles(const Dataflow& flow, const Fusion& fusion) {
     if (fusion.tiles.empty()) return {};
     std::string text =

@@ -55,6 +55,26 @@ std::string tile_name(const Fusion& fusion, int plane) {
     return format("tile{}", std::distance(fusion.tiles.begin(), fusion.tiles.find(plane)));
 }
 
+// Stage by stage, not site by site: the sites' chains are long and independent, and a CPU overlaps only those
+// that lie close together in the code.
+PhaseWriter::PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature)
+    : flow_(flow), fusion_(fusion), phase_(phase), signature_(signature) {
+    std::vector<int> stages;
+    for (const auto& [node, its_phase] : fusion.phase_of)
+        if (its_phase == phase && flow.nodes[node].is<Stage>()) stages.push_back(node);
+    for (const int node : stages) {
+        if (!planes_read(flow.nodes[node], Access::Block).empty()) {
+            // One branch serves all the blocks that are ready.
+            std::set<int> ready;
+            for (const int reader : stages)
+                for (const int plane : planes_read(flow.nodes[reader], Access::Block))
+                    if (flow.producer(plane) < node) ready.insert(plane);
+            repeat_edges(ready);
+        }
+        for_each_site(flow.nodes[node].grid, [&](int x, int y) { call(node, x, y, Route::Shared); });
+    }
+}
+
 std::string PhaseWriter::bind(std::string_view type, const std::string& expression) {
     const auto [entry, fresh] = names_.try_emplace(expression, format("v{}", names_.size()));
     const std::string_view brackets = expression.starts_with('{') ? "[]" : "";
@@ -75,18 +95,24 @@ std::string PhaseWriter::value(int plane, int x, int y, Route route) {
     return outputs.size() == 1 ? result : format("{}.{}", result, "xyzw"[plane - outputs.front()]);
 }
 
-std::string PhaseWriter::value_in_frame(int plane, int x, int y) {
-    if (x == 0 && y == 0) return value(plane, 0, 0);
-    if (y == 0) {
-        const std::string own = value(plane, 1, 0);
-        return bind("floatv",
-                    format("bx + LANE_NUMBERS < whole_blocks.x ? {} : {}", own, value(plane, 0, 0)));
+void PhaseWriter::repeat_edges(const std::set<int>& planes) {
+    std::vector<std::string> repeats;
+    for (const int plane : planes) {
+        const auto [entry, fresh] = in_frame_.try_emplace(plane, format("block{}", in_frame_.size()));
+        if (!fresh) continue;
+        const Grid& grid = flow_.planes[plane].grid;
+        std::vector<std::string> sites;
+        for_each_site(grid, [&](int x, int y) { sites.push_back(value(plane, x, y)); });
+        add_line(format("floatv {}[] = {{{}}};", entry->second, join(sites, ", ")));
+        repeats.push_back(format("repeat_edges({}, {}, {}, bx, by, whole_blocks);", entry->second,
+                                 sites_of(grid).x, sites_of(grid).y));
     }
-    const std::string above = value_in_frame(plane, x, 0);
-    std::string own = value(plane, x, 1);
-    if (x == 1)
-        own = bind("floatv", format("bx + LANE_NUMBERS < whole_blocks.x ? {} : {}", own, value(plane, 0, 1)));
-    return bind("floatv", format("(intv)by < whole_blocks.y ? {} : {}", own, above));
+    if (!repeats.empty()) add_line(format("if (!{}) {{ {} }}", run_is_whole, join(repeats, " ")));
+}
+
+std::string PhaseWriter::value_in_frame(int plane, int x, int y) {
+    repeat_edges({plane});
+    return format("{}[{}]", in_frame_.at(plane), y * sites_of(flow_.planes[plane].grid).x + x);
 }
 
 std::string PhaseWriter::inside(int x, int y) {

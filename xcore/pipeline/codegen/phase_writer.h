@@ -6,6 +6,18 @@
 
 namespace clumen {
 
+/// Calls `visit(x, y)` for each sample that a plane has in a block.
+template <typename Visit>
+void for_each_site(const Grid& grid, Visit visit) {
+    const Extent sites = sites_of(grid);
+    for (int y = 0; y < sites.y; ++y)
+        for (int x = 0; x < sites.x; ++x) visit(x, y);
+}
+
+/// The condition that the whole run is inside the frame.
+inline constexpr std::string_view run_is_whole =
+    "USUALLY(bx + LANES <= whole_blocks.x && by < whole_blocks.y)";
+
 /// The C expression for a plane's size in samples, as an int2.
 std::string size_expression(const Grid& grid);
 std::string tile_name(const Fusion& fusion, int plane);
@@ -14,8 +26,8 @@ std::string tile_name(const Fusion& fusion, int plane);
 /// Places are samples of the plane concerned, counted from the block's corner.
 class PhaseWriter {
 public:
-    PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature)
-        : flow_(flow), fusion_(fusion), phase_(phase), signature_(signature) {}
+    /// Adds the code for all the phase's stages.
+    PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature);
 
     /// The expression for a sample, after adding whatever code it needs.
     std::string value(int plane, int x, int y) { return value(plane, x, y, Route::Shared); }
@@ -41,6 +53,7 @@ private:
     std::string argument(int node, const Operand& operand, int x, int y, Route route);
     std::string stored_value(int plane, int x, int y, bool from_tile);
     std::string load(int plane, int x, int y);
+    void repeat_edges(const std::set<int>& planes);
 
     const Dataflow& flow_;
     const Fusion& fusion_;
@@ -50,6 +63,8 @@ private:
     std::map<std::tuple<int, int, int, Route>, std::string> calls_;
     std::map<std::tuple<int, int, int>, std::string> loads_;
     std::map<std::string, std::string> names_;
+    /// The arrays that `repeat_edges` made, by plane.
+    std::map<int, std::string> in_frame_;
     /// The blocks that loads reach, against the run's own.
     Extent reach_low_;
     Extent reach_high_;

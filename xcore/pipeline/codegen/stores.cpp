@@ -72,7 +72,7 @@ void Stores::add_memory_plane(const Binding& binding, const std::vector<Channel>
 
 void Stores::finish() {
     if (inner_.empty()) return;
-    phase_.add_line("if (USUALLY(bx + LANES <= whole_blocks.x && by < whole_blocks.y)) {");
+    phase_.add_line(format("if ({}) {{", run_is_whole));
     for (const std::string& line : inner_) phase_.add_line("    " + line);
     phase_.add_line("} else {");
     for (const std::string& line : edge_) phase_.add_line("    " + line);

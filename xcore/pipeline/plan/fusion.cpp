@@ -81,6 +81,7 @@ void assign_phases(const Dataflow& flow, Fusion& fusion) {
         deepest = std::max(deepest, depth);
     }
 
+    for (const auto& [node, depth] : depth_of_node) fusion.phase_of[node] = deepest - depth;
     fusion.halos.assign(deepest + 1, {});
     std::ranges::stable_sort(uses, {}, &Use::depth);
     for (const Use& use : uses) {
@@ -177,7 +178,7 @@ std::optional<Fusion> fuse(const Dataflow& flow, std::vector<int> roots, std::ve
 
     KernelKind kind = fusion.tiles.empty() ? KernelKind::Direct : KernelKind::Tiled;
     if (flow.nodes[fusion.roots.front()].is<Node::Sum>()) kind = KernelKind::Sum;
-    fusion.shape = preferred_shape(device, schedule, kind);
+    fusion.shape = preferred_shape(device, schedule, kind, fusion.halos.front());
     if (!fit_local_memory(flow, fusion, device)) {
         if (!insist || schedule.windows == WindowMode::Inline) return std::nullopt;
         Schedule untiled = schedule;

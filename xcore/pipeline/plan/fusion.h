@@ -53,6 +53,8 @@ struct Fusion {
     std::vector<int> members;
     /// Nodes whose windows are recomputed from memory instead of read from tiles.
     std::set<int> inlined;
+    /// By node. One that only inlined windows read has none.
+    std::map<int, int> phase_of;
     /// For each phase, how far past the tile it must compute.
     std::vector<Extent> halos;
     /// By plane.

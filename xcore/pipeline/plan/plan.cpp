@@ -25,11 +25,17 @@ void take_shortcuts(Dataflow& flow) {
             continue;
         for (const int plane : planes_read(node)) needed_precisely.insert(plane);
     }
+    std::set<int> clipped;
     for (Node& node : flow.nodes) {
         auto* stage = std::get_if<Stage>(&node.work);
-        if (stage && !stage->coarse_function.empty() &&
-            std::ranges::none_of(node.outputs, [&](int plane) { return needed_precisely.contains(plane); }))
-            stage->function = stage->coarse_function;
+        if (!stage) continue;
+        if (stage->function == output_clip_function && clipped.contains(planes_read(node).front()))
+            stage->function = "copy_value";
+        if (stage->coarse_function.empty() ||
+            std::ranges::any_of(node.outputs, [&](int plane) { return needed_precisely.contains(plane); }))
+            continue;
+        stage->function = stage->coarse_function;
+        clipped.insert(node.outputs.begin(), node.outputs.end());
     }
 }
 

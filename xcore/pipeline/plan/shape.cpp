@@ -14,12 +14,13 @@ bool is_cpu(const DeviceInfo& device) {
 /// A lane's 32-bit sum holds 2^15 samples, and a block has up to four.
 constexpr int max_summed_blocks = 4096;
 
-KernelShape device_default(const DeviceInfo& device, KernelKind kind) {
+KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent halo) {
     if (is_cpu(device)) {
         const auto width = static_cast<unsigned>(std::clamp(device.float_vector_width, 4, 16));
-        return {true, static_cast<int>(std::bit_floor(width)), {256, 16}, 1};
+        // Long rows keep the prefetcher ahead; enough of them keep the halo's share small.
+        return {true, static_cast<int>(std::bit_floor(width)), {1024, std::clamp(8 * halo.y, 8, 32)}, 1};
     }
-    if (kind == KernelKind::Tiled) return {false, 1, {32, 16}, 256};
+    if (kind == KernelKind::Tiled) return {false, 2, {64, 16}, 128};
     if (kind == KernelKind::Sum) return {false, 2, {64, 32}, 256};
     return {false, 2, {32, 8}, 128};
 }
@@ -35,8 +36,9 @@ void check_schedule(const Schedule& schedule) {
         fail(ErrorCode::InvalidArgument, "tile and group sizes run from 1 to 4096, or are 0 for the default");
 }
 
-KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, KernelKind kind) {
-    KernelShape shape = device_default(device, kind);
+KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, KernelKind kind,
+                            Extent halo) {
+    KernelShape shape = device_default(device, kind, halo);
     if (schedule.lanes) shape.lanes = schedule.lanes;
     if (schedule.tile_width) shape.tile.x = divide_up(schedule.tile_width, 2);
     if (schedule.tile_height) shape.tile.y = divide_up(schedule.tile_height, 2);
@@ -49,7 +51,6 @@ KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, 
 
 bool shrink_tile(KernelShape& shape) {
     Extent& tile = shape.tile;
-    // A CPU's prefetcher wants long rows; a GPU wants the least halo.
     const bool wide = tile.x > tile.y * (shape.on_cpu ? 4 : 1);
     if (tile.x > shape.lanes && (wide || tile.y == 1)) {
         tile.x = round_up(tile.x / 2, shape.lanes);
@@ -66,7 +67,7 @@ size_t local_memory_budget(const DeviceInfo& device) {
 }
 
 bool inlining_pays(const DeviceInfo& device, double rereads, int stages) {
-    return is_cpu(device) ? stages == 0 && rereads <= 4 : rereads <= 9 && rereads * stages <= 36;
+    return is_cpu(device) ? stages == 0 && rereads <= 4 : rereads * (stages + 1) <= 8;
 }
 
 }  // namespace clumen

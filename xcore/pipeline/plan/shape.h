@@ -11,7 +11,7 @@ void check_schedule(const Schedule& schedule);
 enum class KernelKind { Direct, Tiled, Sum };
 
 /// The shape to start from, before it is shrunk to fit.
-KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, KernelKind kind);
+KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, KernelKind kind, Extent halo);
 
 /// Halves the tile. False if it is a single run already.
 bool shrink_tile(KernelShape& shape);
