@@ -39,9 +39,9 @@ pipeline_include_HEADERS = \
 	xcore/pipeline/schedule.h \
 	xcore/pipeline/stage.h
 
-# Text helpers are hidden, so whatever uses them outside libclumen links this too.
+# Text and file helpers are hidden, so whatever uses them outside libclumen links this too.
 noinst_LTLIBRARIES += xcore/libtext.la
-xcore_libtext_la_SOURCES = xcore/base/text.cpp xcore/base/text.h
+xcore_libtext_la_SOURCES = xcore/base/files.cpp xcore/base/files.h xcore/base/text.cpp xcore/base/text.h
 
 # All of libclumen, in a form that lets the tests reach what it hides.
 noinst_LTLIBRARIES += xcore/libcore.la

@@ -29,7 +29,7 @@ public:
     using CLImageHandler::CLImageHandler;
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
-        check(picture, settings);
+        check_levels(picture, settings);
         const auto derive = [sensor = picture.sensor, codes = picture.codes,
                              sites = picture.input_sites](const FrameState& frame) {
             const Levels levels(frame.settings, sensor, codes);
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    static void check(const Picture& picture, const Settings& settings) {
+    static void check_levels(const Picture& picture, const Settings& settings) {
         if (picture.model != ColorModel::Mosaic && settings.is_set("level") &&
             settings.list("level").size() > 1)
             fail(ErrorCode::InvalidArgument, "black-level: four levels need Bayer data; give one");

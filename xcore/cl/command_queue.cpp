@@ -2,6 +2,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/cl/command_queue.h>
+#include <clumen/cl/query.h>
 
 namespace clumen {
 namespace {
@@ -41,6 +42,13 @@ CLCommandQueue::CLCommandQueue(cl_context context, const CLDevice& device, bool 
     native_ = decltype(native_)(
         clCreateCommandQueue(context, device.native(), profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
     check_cl(status, "creating a command queue");
+}
+
+CLCommandQueue::CLCommandQueue(cl_command_queue borrowed) : native_(decltype(native_)::retain(borrowed)) {
+    const auto properties =
+        query<cl_command_queue_properties>(clGetCommandQueueInfo, borrowed, CL_QUEUE_PROPERTIES);
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        fail(ErrorCode::InvalidArgument, "the queue runs out of order; give an in-order one, or none");
 }
 
 CLEvent CLCommandQueue::launch(const CLKernel& kernel, WaitList after) {

@@ -23,6 +23,9 @@ class CLUMEN_API CLCommandQueue : public RefCounted {
 public:
     CLCommandQueue(cl_context context, const CLDevice& device, bool profiling = false);
 
+    /// Shares the caller's queue, which must be in-order.
+    explicit CLCommandQueue(cl_command_queue borrowed);
+
     CLEvent launch(const CLKernel& kernel, WaitList after = {});
 
     /// Neither touches the bytes between rows.

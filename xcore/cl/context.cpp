@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -5,6 +6,7 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/context.h>
+#include <clumen/cl/query.h>
 
 namespace clumen {
 namespace {
@@ -41,6 +43,7 @@ struct CLContext::State {
     Ref<CLCommandQueue> queue;
     std::mutex mutex;
     std::map<std::string, Slot> programs;
+    std::map<std::string, std::string> tunings;
 
     Slot& slot(const std::string& key) {
         const std::scoped_lock lock(mutex);
@@ -75,10 +78,9 @@ struct CLContext::State {
     }
 };
 
-CLContext::CLContext(Ref<CLDevice> device, ProgramCache cache)
-    : state_(new State{std::move(device), std::move(cache)}) {
-    state_->native = create_native(*state_->device);
-    state_->queue = create_queue();
+CLContext::CLContext(Ref<CLDevice> device, ProgramCache cache, CLNativeContext native, cl_command_queue queue)
+    : state_(new State{std::move(device), std::move(cache), std::move(native)}) {
+    state_->queue = queue ? make_ref<CLCommandQueue>(queue) : create_queue();
 }
 
 CLContext::~CLContext() = default;
@@ -88,7 +90,42 @@ Ref<CLContext> CLContext::create(std::string_view device) {
 }
 
 Ref<CLContext> CLContext::create(Ref<CLDevice> device, ProgramCache cache) {
-    return Ref<CLContext>(new CLContext(std::move(device), std::move(cache)));
+    CLNativeContext native = create_native(*device);
+    return Ref<CLContext>(new CLContext(std::move(device), std::move(cache), std::move(native), nullptr));
+}
+
+Ref<CLContext> CLContext::adopt(cl_context context, cl_device_id device, cl_command_queue queue,
+                                ProgramCache cache) {
+    if (!context || !device)
+        fail(ErrorCode::InvalidArgument, "adopting takes a context and one of its devices");
+    std::vector<cl_device_id> devices(query<cl_uint>(clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES));
+    check_cl(clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
+                              devices.data(), nullptr),
+             "listing a context's devices");
+    if (std::ranges::count(devices, device) == 0)
+        fail(ErrorCode::InvalidArgument, "the device is not one of the adopted context's");
+    if (queue && (query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) != context ||
+                  query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) != device))
+        fail(ErrorCode::InvalidArgument,
+             "the queue belongs to another context or device than the adopted ones");
+    return Ref<CLContext>(
+        new CLContext(make_ref<CLDevice>(device), std::move(cache), CLNativeContext::retain(context), queue));
+}
+
+std::filesystem::path CLContext::remember(std::string_view key, const std::string& text) {
+    const std::string name = ProgramCache::key(device()->info(), key, {});
+    const std::scoped_lock lock(state_->mutex);
+    state_->tunings[name] = text;
+    return state_->cache.store_tuning(name, text);
+}
+
+std::optional<std::string> CLContext::recall(std::string_view key) {
+    const std::string name = ProgramCache::key(device()->info(), key, {});
+    const std::scoped_lock lock(state_->mutex);
+    if (const auto known = state_->tunings.find(name); known != state_->tunings.end()) return known->second;
+    auto text = state_->cache.load_tuning(name);
+    if (text) state_->tunings[name] = *text;
+    return text;
 }
 
 Ref<CLProgram> CLContext::program(const std::string& source, const std::string& options) {

@@ -1,8 +1,6 @@
 #include <cstdlib>
-#include <fstream>
-#include <random>
-#include <sstream>
 
+#include <clumen/base/files.h>
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/binary_container.h>
@@ -22,6 +20,19 @@ std::vector<fs::directory_entry> own_files(const fs::path& directory) {
     for (const auto& file : fs::directory_iterator(directory, absent))
         if (file.path().filename().string().find(suffix) == key_length) files.push_back(file);
     return files;
+}
+
+fs::path tuning_file(const std::string& key) {
+    return fs::path("tuning") / (key + ".json");
+}
+
+std::optional<std::string> read_if_there(const fs::path& directory, const fs::path& name) {
+    if (directory.empty()) return std::nullopt;
+    try {
+        return read_file(directory / name);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 uint64_t size_of(const fs::path& file) {
@@ -48,28 +59,29 @@ std::string ProgramCache::key(const DeviceInfo& device, std::string_view source,
 }
 
 std::optional<std::vector<uint8_t>> ProgramCache::load(const std::string& key) const {
-    if (directory_.empty()) return std::nullopt;
-    // To the open file's end, not to the size of whatever has its name by now.
-    const std::ifstream file(directory_ / format("{}{}", key, suffix), std::ios::binary);
-    std::ostringstream contents;
-    if (!(contents << file.rdbuf())) return std::nullopt;
-    return std::vector<uint8_t>(contents.view().begin(), contents.view().end());
+    const auto contents = read_if_there(directory_, format("{}{}", key, suffix));
+    if (!contents) return std::nullopt;
+    return std::vector<uint8_t>(contents->begin(), contents->end());
 }
 
 void ProgramCache::store(const std::string& key, std::span<const uint8_t> binary) const {
     if (directory_.empty()) return;
-    const fs::path path = directory_ / format("{}{}", key, suffix);
-    // Readers see a whole entry or none, since it gets its name only once it is written.
-    const fs::path temporary = format("{}.{:08x}", path.string(), std::random_device{}());
-    std::error_code error;
-    fs::create_directories(directory_, error);
-    std::ofstream file(temporary, std::ios::binary);
-    file.write(reinterpret_cast<const char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
-    file.close();
-    if (file) fs::rename(temporary, path, error);
-    if (file && !error) return;
-    fs::remove(temporary, error);
-    log(LogLevel::Info, format("cannot write {}, so the program will be compiled again", path.string()));
+    try {
+        replace_file(directory_ / format("{}{}", key, suffix),
+                     {reinterpret_cast<const char*>(binary.data()), binary.size()});
+    } catch (const Error& error) {
+        log(LogLevel::Info, format("{}, so the program will be compiled again", error.what()));
+    }
+}
+
+std::optional<std::string> ProgramCache::load_tuning(const std::string& key) const {
+    return read_if_there(directory_, tuning_file(key));
+}
+
+fs::path ProgramCache::store_tuning(const std::string& key, std::string_view text) const {
+    if (directory_.empty()) return {};
+    replace_file(directory_ / tuning_file(key), text);
+    return directory_ / tuning_file(key);
 }
 
 ProgramCache::Usage ProgramCache::usage() const {

@@ -33,6 +33,10 @@ public:
     std::optional<std::vector<uint8_t>> load(const std::string& key) const;
     void store(const std::string& key, std::span<const uint8_t> binary) const;
 
+    /// Tuning results take minutes to find, so they are kept apart, in `tuning/`, and `clear` leaves them.
+    std::optional<std::string> load_tuning(const std::string& key) const;
+    std::filesystem::path store_tuning(const std::string& key, std::string_view text) const;
+
     const std::filesystem::path& directory() const noexcept { return directory_; }
     Usage usage() const;
     /// Removes the entries, and no other file. Returns what they took.

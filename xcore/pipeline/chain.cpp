@@ -21,12 +21,14 @@ Chain::Chain(std::string_view description, Registry registry) : registry_(std::m
         }
         if (!link.label.empty() && std::ranges::count(links_, link.label, &Link::label) > 0)
             fail(ErrorCode::InvalidArgument, "two handlers are labelled '{}'", link.label);
+        link.handler->check();
         links_.push_back(std::move(link));
     }
 }
 
-Dataflow Chain::expand(const std::vector<FrameFormat>& inputs, const FrameFormat& output) const {
-    Graph graph(inputs, output, registry_);
+Dataflow Chain::expand(const std::vector<FrameFormat>& inputs, const FrameFormat& output,
+                       const std::map<std::string, int>& choices) const {
+    Graph graph(inputs, output, registry_, choices);
     Picture picture = graph.take_input();
     for (const Link& link : links_) picture = graph.apply(link.handler, std::move(picture));
     return graph.finish(std::move(picture));
@@ -42,6 +44,15 @@ Ref<CLImageHandler> Chain::find(std::string_view name) const {
         if (link.handler->info().name == name) return link.handler;
     fail(ErrorCode::InvalidArgument, "the pipeline has no handler '{}'; {}", name,
          names.empty() ? "it is empty" : suggest(name, names));
+}
+
+void Chain::configured() const {
+    for (const Link& link : links_) link.handler->configured();
+}
+
+bool Chain::roll_back(const Error& failure) const {
+    return std::ranges::count_if(links_, [&](const Link& link) { return link.handler->roll_back(failure); }) >
+           0;
 }
 
 unsigned Chain::structure_version() const {

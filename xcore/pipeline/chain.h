@@ -10,13 +10,18 @@ class Chain {
 public:
     Chain(std::string_view description, Registry registry);
 
-    Dataflow expand(const std::vector<FrameFormat>& inputs, const FrameFormat& output) const;
+    Dataflow expand(const std::vector<FrameFormat>& inputs, const FrameFormat& output,
+                    const std::map<std::string, int>& choices = {}) const;
 
     /// By label, or else by kind.
     Ref<CLImageHandler> find(std::string_view name) const;
 
     /// Changes whenever `expand` might give another graph.
     unsigned structure_version() const;
+
+    /// See `CLImageHandler::configured`.
+    void configured() const;
+    bool roll_back(const Error& failure) const;
 
 private:
     struct Link {

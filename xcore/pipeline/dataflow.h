@@ -55,6 +55,10 @@ struct Dataflow {
     std::vector<Node> nodes;
     std::vector<Ref<CLImageHandler>> handlers;
     std::vector<std::string> warnings;
+    /// Planes that must go through memory, because the schedule cuts the chain there.
+    std::set<int> stored_planes;
+    /// The names and values that `Schedule::choices` may have.
+    std::map<std::string, std::vector<int>> open_choices;
 
     /// The node that computes `plane` in the same frame, or -1.
     int producer(int plane) const {

@@ -16,6 +16,7 @@ struct Graph::State {
     Dataflow flow;
     FrameFormat requested;
     const Registry& registry;
+    std::map<std::string, int> choices;
     size_t inputs_taken = 0;
     int handler = -1;
 
@@ -50,8 +51,9 @@ struct Graph::State {
     }
 };
 
-Graph::Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry)
-    : state_(new State{{.inputs = std::move(inputs)}, output, registry}) {
+Graph::Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry,
+             std::map<std::string, int> choices)
+    : state_(new State{{.inputs = std::move(inputs)}, output, registry, std::move(choices)}) {
     for (FrameFormat& input : state_->flow.inputs) input = input.with_defaults();
 }
 
@@ -86,7 +88,11 @@ Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
 
     state_->flow.handlers.push_back(handler);
     const int outer = std::exchange(state_->handler, static_cast<int>(state_->flow.handlers.size()) - 1);
+    const size_t first_node = state_->flow.nodes.size();
     picture = handler->expand(*this, std::move(picture), *handler->settings());
+    const bool is_innermost = state_->flow.handlers.back() == handler;
+    if (is_innermost && state_->flow.nodes.size() > first_node && choose("cut", {0, 1}))
+        for (const Plane& plane : picture.all_planes()) state_->flow.stored_planes.insert(plane.id);
     state_->handler = outer;
     picture.applied.insert(info.name);
     return picture;
@@ -182,6 +188,16 @@ void Graph::feed(const Plane& feedback, const Plane& next) {
              state_->label({}));
     const int source = state_->computed(*this, next).id;
     state_->flow.planes[feedback.id].source = source;
+}
+
+int Graph::choose(const std::string& name, std::vector<int> values) {
+    if (values.empty()) fail(ErrorCode::Internal, "{}: choice '{}' has no values", state_->label({}), name);
+    const std::string key = format("{}#{} {}", state_->label({}), state_->handler, name);
+    const auto chosen = state_->choices.find(key);
+    const bool valid = chosen != state_->choices.end() && std::ranges::count(values, chosen->second) > 0;
+    const int value = valid ? chosen->second : values.front();
+    state_->flow.open_choices[key] = std::move(values);
+    return value;
 }
 
 void Graph::warn(std::string message) {

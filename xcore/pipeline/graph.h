@@ -14,7 +14,8 @@ struct Dataflow;
 class CLUMEN_API Graph {
 public:
     /// `output` is what the user asked for, which may be little or nothing.
-    Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry);
+    Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry,
+          std::map<std::string, int> choices = {});
     Graph(const Graph&) = delete;
     Graph& operator=(const Graph&) = delete;
     ~Graph();
@@ -49,6 +50,9 @@ public:
     /// For recursive filters: what `feed` is given, one frame later. It is zero in a stream's first frame.
     Plane feedback(const Grid& grid);
     void feed(const Plane& feedback, const Plane& next);
+
+    /// Leaves a choice to `autotune`, among values that give the same picture. Untuned, it is the first.
+    int choose(const std::string& name, std::vector<int> values);
 
     void warn(std::string message);
 

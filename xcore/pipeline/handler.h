@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <clumen/base/error.h>
 #include <clumen/base/ref.h>
 #include <clumen/image/pixel_format.h>
 #include <clumen/pipeline/parameter.h>
@@ -59,6 +60,15 @@ public:
 
     /// Counts the changes that call for a new plan.
     virtual unsigned structure_version() const;
+
+    /// Called once a pipeline string's parameters are all set, to refuse what is missing or does not fit.
+    virtual void check() const {}
+
+    /// For a handler that changes by itself, such as by watching a file. `configured` says that the plan from
+    /// its last `expand` is now running. `roll_back` says that planning or compiling failed: return true
+    /// after going back to the version that is running, and the stream goes on.
+    virtual void configured() {}
+    virtual bool roll_back(const Error& /*failure*/) { return false; }
 
 protected:
     /// Throws, suggesting the nearest name, if there is no such parameter.

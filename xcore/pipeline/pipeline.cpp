@@ -42,7 +42,8 @@ struct Pipeline::State {
     }
 
     Plan plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output) const {
-        return make_plan(chain.expand(input_formats, output), context->device()->info(), options.schedule);
+        return make_plan(chain.expand(input_formats, output, options.schedule.choices),
+                         context->device()->info(), options.schedule);
     }
 
     std::vector<Ref<FramePool>> pools_for(const std::vector<FrameFormat>& formats) const {
@@ -88,6 +89,7 @@ FrameFormat Pipeline::configure(const std::vector<FrameFormat>& inputs, const Fr
     if (state.executor) state.executor->end_stream();
     state.results.reset_profile(executor->profile_rows());
     for (const std::string& warning : executor->plan().flow.warnings) log(LogLevel::Warning, warning);
+    state.chain.configured();
     state.inputs = inputs;
     state.requested = output;
     state.version = version;
@@ -119,8 +121,13 @@ void Pipeline::push(const Frame& frame, const Frame& destination) {
 
 void Pipeline::push(const std::vector<Frame>& frames, const Frame& destination) {
     State& state = *state_;
-    if (state.executor && state.chain.structure_version() != state.version)
-        configure(state.inputs, state.requested);
+    while (state.executor && state.chain.structure_version() != state.version) {
+        try {
+            configure(state.inputs, state.requested);
+        } catch (const Error& error) {
+            if (!state.chain.roll_back(error)) throw;
+        }
+    }
     const Dataflow& flow = state.configured().plan().flow;
     if (frames.size() != flow.inputs.size())
         fail(ErrorCode::InvalidArgument, "the pipeline takes {} frames at a time, not {}", flow.inputs.size(),
@@ -138,6 +145,10 @@ std::optional<Frame> Pipeline::pull() {
 
 std::optional<Frame> Pipeline::try_pull() {
     return state_->results.take(false);
+}
+
+std::optional<Frame> Pipeline::pull_queued() {
+    return state_->results.take_queued();
 }
 
 std::vector<Frame> Pipeline::drain() {

@@ -18,6 +18,9 @@ struct PipelineOptions {
     int frames_in_flight = 4;
     /// Times every kernel and transfer, for `Pipeline::profile`.
     bool profile = false;
+    /// Where `schedule` is left as it is, takes the one that `autotune` stored for this chain, formats and
+    /// device.
+    bool use_tuning = true;
 };
 
 /// What a pipeline does with given formats.
@@ -42,6 +45,8 @@ struct PlanSummary {
     int latency = 0;
     /// What handlers want the user to know. `configure` logs them.
     std::vector<std::string> warnings;
+    /// Whether the schedule is one that `autotune` stored.
+    bool tuned = false;
 };
 
 /// Device time of one kernel, or of uploads or downloads, over the frames that have come out.
@@ -95,6 +100,10 @@ public:
     std::optional<Frame> pull();
     /// The next result, if it is finished.
     std::optional<Frame> try_pull();
+
+    /// The next result as soon as its work is queued. Its `ready` event says when the pixels are there, which
+    /// lets other work on the device follow with no wait on the host.
+    std::optional<Frame> pull_queued();
 
     /// Ends the stream and returns every frame not yet pulled. The next `push` starts a new stream.
     std::vector<Frame> drain();

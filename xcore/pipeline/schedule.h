@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <string>
+
 namespace clumen {
 
 /// How a window stage gets its neighbours.
@@ -23,6 +26,10 @@ struct Schedule {
     int tile_height = 0;
     /// Work-items in a group.
     int group_size = 0;
+    /// Values for what handlers leave open through `Graph::choose`, and where to cut the chain.
+    std::map<std::string, int> choices;
+
+    bool operator==(const Schedule&) const = default;
 };
 
 }  // namespace clumen

@@ -76,7 +76,8 @@ private:
                     operand.access == Access::Anywhere ||
                     (operand.access == Access::Window && schedule_.windows == WindowMode::Pass);
                 for (const Plane& plane : operand.planes)
-                    if (from_memory || flow_.planes[plane.id].frame_offset != 0)
+                    if (from_memory || flow_.stored_planes.contains(plane.id) ||
+                        flow_.planes[plane.id].frame_offset != 0)
                         roots_.insert(source_node(plane.id));
             }
         }

@@ -1,10 +1,12 @@
+#include <algorithm>
+
 #include <clumen/pipeline/run/result_queue.h>
 
 namespace clumen {
 
 void ResultQueue::add(Flight flight) {
     const std::scoped_lock lock(mutex_);
-    unfinished_.push_back(std::move(flight));
+    unif(flight.frame) finished_.push_back(std::move(flight));
 }
 
 void ResultQueue::count_times(const Flight& flight) {
@@ -25,7 +27,7 @@ CLEvent ResultQueue::settle(size_t allowed) {
     while (!unfinished_.empty() && unfinished_.front().done.complete()) {
         Flight& flight = unfinished_.front();
         count_times(flight);
-        finished_.push_back(std::move(flight.frame));
+        if (flight.frame) finished_.push_back(std::move(flight.frame));
         released.push_back(std::move(flight.holds));
         unfinished_.pop_front();
     }
@@ -36,24 +38,40 @@ void ResultQueue::wait_for_device(size_t count) {
     while (const CLEvent oldest = settle(count)) oldest.wait();
 }
 
+std::optional<Frame> ResultQueue::take_finished() {
+    if (finished_.empty()) return std::nullopt;
+    Frame frame = std::move(finished_.front());
+    finished_.pop_front();
+    return frame;
+}
+
+ResultQueue::Flights::iterator ResultQueue::first_untaken() {
+    return std::ranges::find_if(unfinished_, [](const Flight& flight) { return bool(flight.frame); });
+}
+
 std::optional<Frame> ResultQueue::take(bool wait) {
     for (;;) {
         const CLEvent oldest = settle(0);
         {
             const std::scoped_lock lock(mutex_);
-            if (!finished_.empty()) {
-                Frame frame = std::move(finished_.front());
-                finished_.pop_front();
-                return frame;
-            }
+            if (auto frame = take_finished()) return frame;
+            if (!wait || first_untaken() == unfinished_.end()) return std::nullopt;
         }
-        if (!wait || !oldest) return std::nullopt;
         oldest.wait();
     }
 }
 
+std::optional<Frame> ResultQueue::take_queued() {
+    const std::scoped_lock lock(mutex_);
+    if (auto frame = take_finished()) return frame;
+    const auto flight = first_untaken();
+    if (flight == unfinished_.end()) return std::nullopt;
+    flight->frame.ready = flight->done;
+    return std::exchange(flight->frame, {});
+}
+
 void ResultQueue::clear() {
-    std::deque<Flight> unfinished;
+    Flights unfinished;
     std::deque<Frame> finished;
     const std::scoped_lock lock(mutex_);
     unfinished.swap(unfinished_);

@@ -17,6 +17,7 @@ public:
     void wait_for_device(size_t count);
 
     std::optional<Frame> take(bool wait);
+    std::optional<Frame> take_queued();
     /// The device must be idle.
     void clear();
 
@@ -25,13 +26,19 @@ public:
     std::vector<StepTime> profile() const;
 
 private:
+    using Flights = std::deque<Flight>;
+
     /// Notes which frames have finished, and lets go of what they held. Returns the event of the first that
     /// has not, if more than `allowed` are left.
     CLEvent settle(size_t allowed);
+    // These need the lock held.
     void count_times(const Flight& flight);
+    std::optional<Frame> take_finished();
+    Flights::iterator first_untaken();
 
     mutable std::mutex mutex_;
-    std::deque<Flight> unfinished_;
+    /// One that `take_queued` has had stays here, with no frame, for the sake of what it holds.
+    Flights unfinished_;
     std::deque<Frame> finished_;
     std::vector<StepTime> profile_;
 };
