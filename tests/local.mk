@@ -15,8 +15,40 @@ if HAVE_GTEST
 check_PROGRAMS += tests/clumen-tests
 TESTS += tests/clumen-tests
 tests_clumen_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
+# See tests/support/cl_calls.h.
+tests_clumen_tests_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=clCreateBuffer -Wl,--wrap=clFinish -Wl,--wrap=clBuildProgram
 tests_clumen_tests_LDADD = tests/libreference.la xcore/libcore.la $(GTEST_LIBS) -lrapidcheck
 tests_clumen_tests_SOURCES = \
+	tests/formats/color_test.cpp \
+	tests/formats/layout_test.cpp \
+	tests/handlers/black_level_test.cpp \
+	tests/handlers/color_matrix_test.cpp \
+	tests/handlers/crop_flip_rotate_test.cpp \
+	tests/handlers/demosaic_test.cpp \
+	tests/handlers/enhance_test.cpp \
+	tests/handlers/gamma_test.cpp \
+	tests/handlers/isp_test.cpp \
+	tests/handlers/scale_test.cpp \
+	tests/handlers/viewing.h \
+	tests/handlers/white_balance_test.cpp \
+	tests/image/frame_test.cpp \
+	tests/image/pixel_format_test.cpp \
+	tests/pipeline/change_test.cpp \
+	tests/pipeline/fusion_test.cpp \
+	tests/pipeline/locale_test.cpp \
+	tests/pipeline/memory_test.cpp \
+	tests/pipeline/parser_test.cpp \
+	tests/pipeline/property_test.cpp \
+	tests/pipeline/stream.h \
+	tests/pipeline/stream_test.cpp \
+	tests/runtime/adder.h \
+	tests/runtime/cache_test.cpp \
+	tests/runtime/device_test.cpp \
+	tests/runtime/program_test.cpp \
+	tests/runtime/queue_test.cpp \
+	tests/runtime/ref_test.cpp \
+	tests/runtime/text_test.cpp \
+	tests/support/cl_calls.cpp tests/support/cl_calls.h \
 	tests/support/fixtures.cpp tests/support/fixtures.h \
 	tests/support/frames.cpp tests/support/frames.h \
 	tests/support/main.cpp \

@@ -75,7 +75,7 @@ Image convert_light(Image image, const Colorimetry& color) {
 
 Image to_yuv(Image image, YuvMatrix matrix) {
     if (image.model == Yuv && image.color.matrix == matrix) return image;
-    const bool clipped = image.model != Gray && !image.began_as_yuv;
+    const bool clipped = image.model != Gray && image.origin != Yuv;
     image = to_rgb(std::move(image));
     if (clipped)
         image =

@@ -51,7 +51,7 @@ Image decode(const Frame& frame) {
                 .chroma = layout.chroma,
                 .color = with_defaults(frame.format().color, layout.model, frame.format().height),
                 .bits = layout.bits,
-                .began_as_yuv = layout.model == ColorModel::Yuv};
+                .origin = layout.model};
     for (size_t index = 0; const char channel : layout.channels()) {
         const auto [scale, zero] = coding(layout.bits, image.color.range, channel);
         for (double& sample : image.planes[index++].samples) sample = (sample - zero) / scale;
@@ -68,9 +68,9 @@ FrameFormat output_format(const Image& image, const FrameFormat& wanted) {
     Colorimetry color = wanted.color;
     if (color.transfer.curve == Transfer::Unspecified) color.transfer = image.color.transfer;
     fall_back(color.primaries, image.color.primaries);
-    if (model == ColorModel::Yuv && image.began_as_yuv) {
+    if (model == image.origin) fall_back(color.range, image.color.range);
+    if (model == ColorModel::Yuv && image.origin == model) {
         fall_back(color.matrix, image.color.matrix);
-        fall_back(color.range, image.color.range);
         fall_back(color.siting, image.color.siting);
     }
     return {wanted.pixels, image.width(), image.height(), with_defaults(color, model, image.height())};

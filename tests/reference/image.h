@@ -48,7 +48,7 @@ struct Image {
     Colorimetry color;
     /// Of the frame that it came from.
     int bits = 8;
-    bool began_as_yuv = false;
+    ColorModel origin = ColorModel::Gray;
 
     int width() const { return planes.front().width; }
     int height() const { return planes.front().height; }

@@ -87,7 +87,7 @@ Triple grey_world(const Image& picture) {
 Image demosaic(const Image& mosaic, Demosaic method) {
     const Stencils& stencils = method == Demosaic::Malvar ? malvar : bilinear;
     const Plane& samples = mosaic.planes.front();
-    Image rgb{.model = ColorModel::Rgb, .color = mosaic.color, .bits = mosaic.bits};
+    Image rgb{.model = ColorModel::Rgb, .color = mosaic.color, .bits = mosaic.bits, .origin = mosaic.origin};
     for (int color = 0; color < 3; ++color) {
         rgb.planes.push_back(generate(samples.width, samples.height, [&](int x, int y) {
             if (mosaic.color_at(0, x, y) == color) return samples(x, y);
@@ -107,8 +107,9 @@ Image color_matrix(Image image, const Matrix& matrix) {
 
 Image gamma(Image image, Transfer curve) {
     if (image.model == ColorModel::Yuv) image = to_rgb(std::move(image));
-    image.color.transfer = {Transfer::Linear};
-    return with_transfer(std::move(image), curve);
+    if (image.color.transfer.curve == Transfer::Linear) image.color.transfer = curve;
+    return map_samples(std::move(image),
+                       [&](double value, int, int, int) { return apply_curve(curve, value); });
 }
 
 }  // namespace clumen::reference

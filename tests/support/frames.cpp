@@ -101,6 +101,13 @@ Frame random_frame(const FrameFormat& frame, unsigned seed, int padding) {
     return paint(frame, code, padding);
 }
 
+ref::Image lit_scene(int width, int height, const std::array<double, 3>& light, unsigned seed) {
+    const Frame noise = random_frame({"rgb48", width, height, {.transfer = {Transfer::Linear}}}, seed);
+    return map_samples(ref::decode(noise), [&](double value, int plane, int, int) {
+        return (0.2 + 0.6 * value) * light.at(plane);
+    });
+}
+
 Frame to_frame(const ref::Image& image, const FrameFormat& wanted, int padding) {
     Frame frame = poisoned_frame(ref::output_format(image, wanted), padding);
     ref::write_codes(ref::encode(image, wanted), frame);

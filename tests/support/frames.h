@@ -27,6 +27,8 @@ Frame paint(const FrameFormat& frame, const std::function<double(int, int, int)>
 Frame flat_frame(const FrameFormat& frame, const std::vector<double>& codes);
 /// Noise over the whole range of codes: any sample read from the wrong place shows.
 Frame random_frame(const FrameFormat& frame, unsigned seed = 1, int padding = 0);
+/// Noise in linear RGB, from 0.2 to 0.8 of the light's own colour.
+ref::Image lit_scene(int width, int height, const std::array<double, 3>& light, unsigned seed = 1);
 /// `image` as a pipeline would write it.
 Frame to_frame(const ref::Image& image, const FrameFormat& wanted, int padding = 0);
 

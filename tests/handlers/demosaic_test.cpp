@@ -1,0 +1,70 @@
+#include <clumen/base/text.h>
+
+#include "tests/reference/sensor.h"
+#include "tests/support/run.h"
+
+namespace clumen::test {
+namespace {
+
+using enum ref::Demosaic;
+
+Check demosaicing(ref::Demosaic method, PixelFormat input = "rggb10") {
+    return {method == Malvar ? "demosaic method=malvar" : "demosaic method=bilinear",
+            {input},
+            {"rgba"},
+            [=](const ref::Image& in) { return ref::demosaic(in, method); },
+            rounding};
+}
+
+TEST(Demosaic, Malvar) {
+    EXPECT_TRUE(agrees_at_every_width(demosaicing(Malvar)));
+    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(Malvar)));
+}
+
+TEST(Demosaic, Bilinear) {
+    EXPECT_TRUE(agrees_at_every_width(demosaicing(Bilinear)));
+    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(Bilinear)));
+}
+
+TEST(Demosaic, KeepsItsOvershoot) {
+    Check check = demosaicing(Malvar);
+    check.output = {"rgbaf32"};
+    check.tolerance = {0.01};
+    EXPECT_TRUE(agrees(check));
+}
+
+TEST(Demosaic, TakesEveryOrder) {
+    for (const char* pixels : {"grbg10", "gbrg10", "bggr10"})
+        EXPECT_TRUE(agrees(demosaicing(Malvar, pixels)));
+}
+
+TEST(Demosaic, MalvarIsTheDefaultAndWhatThePlannerPutsIn) {
+    Check check = demosaicing(Malvar);
+    for (const char* pipeline : {"demosaic", ""}) {
+        check.pipeline = pipeline;
+        EXPECT_TRUE(agrees(check));
+    }
+}
+
+Frame red_mosaic(const std::string& order) {
+    return paint({PixelFormat(order + "10"), 14, 10},
+                 [&](int, int x, int y) { return order[y % 2 * 2 + x % 2] == 'r' ? 1023 : 0; });
+}
+
+testing::AssertionResult comes_out_red(const std::string& pipeline, const Frame& mosaic) {
+    const Frame result = run(pipeline, mosaic, {"rgba"});
+    return same_pixels(result, flat_frame(result.format(), {255, 0, 0, 255}));
+}
+
+TEST(Demosaic, APureRedMosaicComesOutRedInEachOrder) {
+    for (const char* order : {"rggb", "grbg", "gbrg", "bggr"})
+        EXPECT_TRUE(comes_out_red("demosaic", red_mosaic(order))) << order;
+}
+
+TEST(Demosaic, RedStaysRedAfterGeometry) {
+    for (const char* geometry : {"flip", "flip direction=vertical", "crop x=1 y=1", "rotate"})
+        EXPECT_TRUE(comes_out_red(format("{} ! demosaic", geometry), red_mosaic("rggb"))) << geometry;
+}
+
+}  // namespace
+}  // namespace clumen::test
