@@ -36,9 +36,9 @@ std::unique_ptr<Reader> open_with_libraw(const InputFile& file) {
 #endif
 }
 
-std::unique_ptr<Reader> open_with_ffmpeg(InputFile&& file) {
+std::unique_ptr<Reader> open_with_ffmpeg(InputFile&& file, [[maybe_unused]] const InputOptions& options) {
 #ifdef HAVE_FFMPEG
-    return open_media_reader(std::move(file));
+    return open_media_reader(std::move(file), options);
 #else
     fail(ErrorCode::Unsupported,
          "cannot read {}: this clumen was built without FFmpeg (--with-ffmpeg), so it reads only Y4M of up "
@@ -56,12 +56,12 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
             log(LogLevel::Warning,
                 format("{} has a Y4M header, so --size, --format and --stride are ignored", file.name()));
         const bool is_native = bool(peek_y4m_header(file).format.pixels);
-        return is_native ? open_y4m_reader(std::move(file)) : open_with_ffmpeg(std::move(file));
+        return is_native ? open_y4m_reader(std::move(file)) : open_with_ffmpeg(std::move(file), options);
     }
     if (!described && is_camera_file(file)) return open_with_libraw(file);
     if (described || is_headerless_extension(extension_of(path)))
         return open_headerless_reader(std::move(file), options);
-    return open_with_ffmpeg(std::move(file));
+    return open_with_ffmpeg(std::move(file), options);
 }
 
 }  // namespace

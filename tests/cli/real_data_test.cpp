@@ -25,7 +25,8 @@ protected:
     static std::array<double, 3> color_at(int width, int height, int x, int y) {
         const Frame picture = read_all("out.raw", {"rgb", width, height}).at(0);
         std::array<double, 3> mean{};
-        for (int i = 0; i < 3 * 100; ++i) mean[i % 3] += picture.row(0, y + i / 30)[3 * x + i % 30] / 100.0;
+        for (int row = y; row < y + 10; ++row)
+            for (int i = 0; i < 3 * 10; ++i) mean[i % 3] += picture.row(0, row)[3 * x + i] / 100.0;
         return mean;
     }
 };

@@ -88,6 +88,15 @@ TEST_F(Video, UnevenTimestampsAreKeptAndCutByTime) {
     EXPECT_EQ(milliseconds_of(read_all("b.mkv")), times);
 }
 
+TEST_F(Video, OnlyAStreamWithNoContainerTakesTheUsersRate) {
+    for (const char* name : {"a.m2v", "a.mkv"}) write_all({name}, noise_frames(small, 3));
+    EXPECT_THAT(milliseconds_of(read_all("a.m2v")), ElementsAre(0, 33, 67));
+    EXPECT_THAT(milliseconds_of(read_all("a.m2v", {.rate = Rational{10, 1}})), ElementsAre(0, 100, 200));
+    EXPECT_THAT(warnings(), IsEmpty());
+    EXPECT_THAT(milliseconds_of(read_all("a.mkv", {.rate = Rational{10, 1}})), ElementsAre(0, 33, 67));
+    EXPECT_THAT(warnings(), ElementsAre(HasSubstr("--fps is ignored")));
+}
+
 TEST_F(Video, ASeekLandsOnTheFrameThatDecodingReaches) {
     write_all({.path = "a.mp4", .codec_options = {{"g", "12"}}}, noise_frames(small, 120));
     EXPECT_TRUE(same_frames(read_all("a.mp4", {}, {3500ms}), read_all("a.mp4", {}, {105})));

@@ -7,7 +7,7 @@
 
 namespace clumen::io {
 
-std::unique_ptr<Reader> open_media_reader(InputFile file);
+std::unique_ptr<Reader> open_media_reader(InputFile file, const InputOptions& options);
 
 /// `type` is an extension, or FFmpeg's name for a container.
 bool is_picture_type(const std::string& type);

@@ -35,9 +35,15 @@ bool holds_pictures(const AVFormatContext& container) {
     return name == "image2" || name.ends_with("_pipe");
 }
 
+/// By name, since FFmpeg 5 does not flag these as having no timestamps.
+bool is_bare_stream(const AVFormatContext& container) {
+    return std::ranges::count(split("av1 h264 hevc m4v mjpeg mpegvideo obu vc1 vvc", ' '),
+                              container.iformat->name) > 0;
+}
+
 class MediaReader : public Reader {
 public:
-    explicit MediaReader(InputFile file)
+    MediaReader(InputFile file, const InputOptions& options)
         : demuxer_(std::move(file)),
           decoder_(demuxer_),
           is_picture_(holds_pictures(demuxer_.container())),
@@ -50,7 +56,10 @@ public:
         // What follows the picture in a camera's JPEG file is a preview or a depth map, not a frame.
         is_single_ = is_picture_ && is_picture_type(extension_of(source.path())) && source.repeatable();
         if (is_single_) info_.frames = 1;
-        if (!is_picture_) describe_video();
+        if (is_bare_stream(demuxer_.container()))
+            describe_bare_stream(options);
+        else if (!is_picture_)
+            describe_video();
         const auto layout = static_cast<AVPixelFormat>(next_->format);
         if (const std::string loss = loss_in_holding(layout); !loss.empty())
             log(LogLevel::Warning, format("{} is {}, which is read as {}, without {}", source.name(),
@@ -71,6 +80,13 @@ public:
 
 private:
     Av<AVFrame> take() { return next_ || is_single_ ? std::move(next_) : decoder_.decode(); }
+
+    /// A codec's stream with no container is untimed. It may hint at a rate, or give its clock's instead.
+    void describe_bare_stream(const InputOptions& options) {
+        constexpr double fastest_real_rate = 500;
+        const AVRational hint = av_guess_frame_rate(&demuxer_.container(), &decoder_.stream(), nullptr);
+        if (!options.rate && av_q2d(hint) <= fastest_real_rate) info_.rate = from_av(hint);
+    }
 
     void describe_video() {
         AVStream& stream = decoder_.stream();
@@ -153,8 +169,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Reader> open_media_reader(InputFile file) {
-    return std::make_unique<MediaReader>(std::move(file));
+std::unique_ptr<Reader> open_media_reader(InputFile file, const InputOptions& options) {
+    return std::make_unique<MediaReader>(std::move(file), options);
 }
 
 }  // namespace clumen::io
