@@ -4,7 +4,7 @@
 set -eu
 root=$1
 shift
-echo '#include <clumen/pipeline/embedded_files.h>'
+echo '#include <clumen/cl/embedded_files.h>'
 echo 'std::span<const clumen::EmbeddedFile> clumen::embedded_files() {'
 echo '    static constexpr EmbeddedFile files[] = {'
 for file; do

@@ -17,7 +17,9 @@ cl_include_HEADERS = \
 	xcore/cl/handle.h \
 	xcore/cl/kernel.h \
 	xcore/cl/program.h \
-	xcore/cl/program_cache.h
+	xcore/cl/program_cache.h \
+	xcore/cl/source.h \
+	xcore/cl/source_text.h
 
 image_includedir = $(pkgincludedir)/image
 image_include_HEADERS = \
@@ -55,11 +57,16 @@ xcore_libcore_la_SOURCES = \
 	xcore/cl/device.cpp \
 	xcore/cl/device_choice.cpp \
 	xcore/cl/device_choice.h \
+	xcore/cl/embedded_files.h \
 	xcore/cl/handle.cpp \
 	xcore/cl/kernel.cpp \
 	xcore/cl/program.cpp \
 	xcore/cl/program_cache.cpp \
 	xcore/cl/query.h \
+	xcore/cl/source.cpp \
+	xcore/cl/source_lines.cpp \
+	xcore/cl/source_lines.h \
+	xcore/cl/source_text.cpp \
 	xcore/image/color_math.cpp \
 	xcore/image/color_math.h \
 	xcore/image/colorimetry.cpp \
@@ -78,12 +85,9 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/codegen/phase_writer.h \
 	xcore/pipeline/codegen/signature.cpp \
 	xcore/pipeline/codegen/signature.h \
-	xcore/pipeline/codegen/source_text.cpp \
-	xcore/pipeline/codegen/source_text.h \
 	xcore/pipeline/codegen/stores.cpp \
 	xcore/pipeline/codegen/stores.h \
 	xcore/pipeline/dataflow.h \
-	xcore/pipeline/embedded_files.h \
 	xcore/pipeline/graph.cpp \
 	xcore/pipeline/handler.cpp \
 	xcore/pipeline/lower/chroma.cpp \

@@ -2,6 +2,7 @@
 #include <clumen/cl/binary_container.h>
 #include <clumen/cl/program.h>
 #include <clumen/cl/query.h>
+#include <clumen/cl/source_lines.h>
 
 namespace clumen {
 
@@ -51,7 +52,9 @@ std::vector<uint8_t> CLProgram::binary() const {
 }
 
 std::string CLProgram::build_log() const {
-    return query_text(clGetProgramBuildInfo, native(), device_->native(), CL_PROGRAM_BUILD_LOG);
+    std::string log = query_text(clGetProgramBuildInfo, native(), device_->native(), CL_PROGRAM_BUILD_LOG);
+    if (origin_ != Origin::Source) return log;
+    return locate_messages(log, query_text(clGetProgramInfo, native(), CL_PROGRAM_SOURCE));
 }
 
 }  // namespace clumen

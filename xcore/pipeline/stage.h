@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <clumen/cl/source.h>
 #include <clumen/image/frame.h>
 #include <clumen/pipeline/parameter.h>
 
@@ -30,15 +31,6 @@ struct Plane {
 };
 
 using Planes = std::vector<Plane>;
-
-/// OpenCL C, and the file name that compiler messages give it.
-struct CLUMEN_API CLSource {
-    std::string name;
-    std::string text;
-
-    /// One of clumen's own files, such as "core/color.cl". Any source may `#include` these.
-    static CLSource builtin(std::string_view name);
-};
 
 /// What the host knows of the frame being worked on.
 struct FrameState {

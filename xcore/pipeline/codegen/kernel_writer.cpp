@@ -1,6 +1,6 @@
 #include <clumen/base/text.h>
+#include <clumen/cl/source_text.h>
 #include <clumen/pipeline/codegen/kernel_writer.h>
-#include <clumen/pipeline/codegen/source_text.h>
 #include <clumen/pipeline/codegen/stores.h>
 
 namespace clumen {

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <charconv>
+
+#include <clumen/base/text.h>
+#include <clumen/cl/source_lines.h>
+
+namespace clumen {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+bool skip(std::string_view& text, std::string_view prefix) {
+    if (!text.starts_with(prefix)) return false;
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+/// Takes the digits at the start of `text`. Zero if there are none.
+int take_number(std::string_view& text) {
+    int number = 0;
+    text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
+    return number;
+}
+
+/// Takes a string or character literal, or as much of one as the line holds: prose has lone apostrophes.
+std::string_view take_literal(std::string_view& text) {
+    size_t end = 1;
+    while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+    const std::string_view literal = text.substr(0, end + (end < text.size() && text[end] == text[0]));
+    text.remove_prefix(literal.size());
+    return literal;
+}
+
+/// Takes one line, and returns its code.
+std::string take_code(std::string_view& text, bool& unclosed) {
+    std::string code;
+    while (!text.empty() && !skip(text, "\n")) {
+        if (skip(text, "\\\n")) continue;
+        if (skip(text, "/*")) {
+            const size_t end = text.find("*/");
+            unclosed = end == npos;
+            text.remove_prefix(unclosed ? text.size() : end + 2);
+            code += ' ';
+        } else if (skip(text, "//")) {
+            while (!text.empty() && text[0] != '\n') text.remove_prefix(text.starts_with("\\\n") ? 2 : 1);
+        } else if (text[0] == '"' || text[0] == '\'') {
+            code += take_literal(text);
+        } else {
+            code += text[0];
+            text.remove_prefix(1);
+        }
+    }
+    return code;
+}
+
+}  // namespace
+
+std::string normalise_source(std::string_view name, std::string_view text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        fail(ErrorCode::BadData, "{} is in UTF-16; save it as UTF-8", name);
+    if (text.find('\0') != npos) fail(ErrorCode::BadData, "{} is not OpenCL C: it holds a zero byte", name);
+    skip(text, "\xEF\xBB\xBF");
+    std::string result;
+    result.reserve(text.size() + 1);
+    for (size_t i = 0; i < text.size(); ++i)
+        if (!text.substr(i).starts_with("\r\n")) result += text[i] == '\r' ? '\n' : text[i];
+    if (!result.ends_with('\n')) result += '\n';
+    return result;
+}
+
+std::vector<SourceLine> source_lines(std::string_view text) {
+    std::vector<SourceLine> lines;
+    while (!text.empty()) {
+        SourceLine& line = lines.emplace_back(SourceLine{text});
+        const std::string whole = take_code(text, line.unclosed);
+        line.text.remove_suffix(text.size());
+        line.height = static_cast<int>(std::ranges::count(line.text, '\n'));
+        std::string_view code = trim(whole);
+        if (skip(code, "#")) {
+            code = trim(code);
+            line.directive = code.substr(0, code.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"));
+            code.remove_prefix(line.directive.size());
+        }
+        line.code = trim(code);
+    }
+    return lines;
+}
+
+void SourcePosition::advance(const SourceLine& passed) {
+    std::string_view rest = passed.code;
+    const int number = passed.directive == "line" ? take_number(rest) : 0;
+    line = number > 0 ? number : line + passed.height;
+    rest = trim(rest);
+    if (number <= 0 || !skip(rest, "\"")) return;
+    file.clear();
+    while (!rest.empty() && rest[0] != '"') {
+        if (rest.size() > 1) skip(rest, "\\");
+        file += rest[0];
+        rest.remove_prefix(1);
+    }
+}
+
+std::string SourcePosition::directive() const {
+    std::string escaped;
+    for (const char c : file) {
+        if (c == '"' || c == '\\') escaped += '\\';
+        escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    }
+    return format("#line {} \"{}\"\n", line, escaped);
+}
+
+std::string locate_messages(std::string_view log, std::string_view source) {
+    constexpr std::string_view nvidia_name = "<kernel>:";
+    if (log.find(nvidia_name) == npos) return std::string(log);
+
+    std::vector<std::string> positions;
+    SourcePosition position{"<source>"};
+    for (const SourceLine& line : source_lines(source)) {
+        for (int row = 0; row < std::max(line.height, 1); ++row)
+            positions.push_back(format("{}:{}", position.file, position.line + row));
+        position.advance(line);
+    }
+
+    std::string located;
+    for (size_t start = 0; (start = log.find(nvidia_name)) != npos;) {
+        located += log.substr(0, start);
+        log.remove_prefix(start + nvidia_name.size());
+        std::string_view rest = log;
+        if (const int line = take_number(rest); line >= 1 && line <= std::ssize(positions)) {
+            located += positions[line - 1];
+            log = rest;
+        } else {
+            located += nvidia_name;
+        }
+    }
+    return located.append(log);
+}
+
+}  // namespace clumen
