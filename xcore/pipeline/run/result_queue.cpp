@@ -6,7 +6,7 @@ namespace clumen {
 
 void ResultQueue::add(Flight flight) {
     const std::scoped_lock lock(mutex_);
-    unif(flight.frame) finished_.push_back(std::move(flight));
+    unfinished_.push_back(std::move(flight));
 }
 
 void ResultQueue::count_times(const Flight& flight) {
