@@ -12,12 +12,25 @@ handler_sources = \
 	modules/isp/black_level.cpp \
 	modules/isp/demosaic.cpp \
 	modules/isp/isp.cpp \
-	modules/isp/white_balance.cpp
+	modules/isp/white_balance.cpp \
+	modules/user/kernel.cpp
 
 handler_helpers = \
 	modules/control/grey_world.cpp \
 	modules/control/grey_world.h \
-	modules/geometry/size_parameter.h
+	modules/geometry/size_parameter.h \
+	modules/user/declaration.cpp \
+	modules/user/declaration.h \
+	modules/user/entry_point.cpp \
+	modules/user/entry_point.h \
+	modules/user/glue.cpp \
+	modules/user/glue.h \
+	modules/user/loaded_kernel.cpp \
+	modules/user/loaded_kernel.h \
+	modules/user/symbols.cpp \
+	modules/user/symbols.h \
+	modules/user/user_pass.cpp \
+	modules/user/user_pass.h
 
 kernel_sources = \
 	cl_kernel/color/adjust.cl \
@@ -37,7 +50,8 @@ kernel_sources = \
 	cl_kernel/enhance/sharpen.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \
-	cl_kernel/isp/white_balance.cl
+	cl_kernel/isp/white_balance.cl \
+	cl_kernel/user/adapters.cl
 
 noinst_LTLIBRARIES += modules/libhandlers.la
 modules_libhandlers_la_SOURCES = $(handler_sources) $(handler_helpers)

@@ -58,6 +58,7 @@ tests_clumen_tests_SOURCES = \
 $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 
 include tests/compiler/local.mk
+include tests/user/local.mk
 endif
 
 clean-local: clean-kernel-cache

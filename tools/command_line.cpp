@@ -76,6 +76,7 @@ void add_processing_flags(const Group& group, JobOptions& job) {
                  [&](Text v) { job.description = v; });
     group.option("--device", "D", "gpu, cpu, an index or part of a name", [&](Text v) { job.device = v; });
     group.flag("--no-fuse", "Run each stage as a kernel of its own", schedule.fuse, false);
+    group.flag("--no-tuning", "Ignore what autotune has stored", job.pipeline.use_tuning, false);
     group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
     group.option("--lanes", "N", "Advanced: 2x2 blocks a work-item handles: 1, 2, 4, 8 or 16",
                  [&](Text v) { schedule.lanes = parse_lanes(v); });
@@ -169,6 +170,11 @@ void run_command_line(int argc, char** argv) {
         .flag("--json", "Print the figures as JSON", as_json);
     Group{add_job_command(app, "plan", "Show the kernels that a pipeline becomes", job), "Report"}.flag(
         "--source", "Print their OpenCL C too", with_source);
+    double budget = 60;
+    Group{add_job_command(app, "autotune", "Find and store the fastest schedule for a pipeline", job),
+          "Search"}
+        .option("--budget", "SECONDS", "Start no candidate after this long (60)",
+                [&](Text v) { budget = parse_count(v, 1); });
     app.add_subcommand("devices", "List the OpenCL devices");
     app.add_subcommand("handlers", "List the handlers, or one's parameters")
         ->add_option("NAME", name, "A handler");
@@ -180,6 +186,7 @@ void run_command_line(int argc, char** argv) {
     if (command == "run") run(job, output);
     if (command == "bench") bench(job, as_json);
     if (command == "plan") plan(job, with_source);
+    if (command == "autotune") autotune(job, budget);
     if (command == "devices") devices();
     if (command == "handlers") handlers(name);
     if (command == "cache") cache(name);

@@ -24,6 +24,8 @@ struct JobOptions {
 void run(JobOptions options, const io::OutputOptions& output);
 void bench(JobOptions options, bool as_json);
 void plan(const JobOptions& options, bool with_source);
+/// `budget` is in seconds.
+void autotune(const JobOptions& options, double budget);
 void devices();
 /// An empty name lists them all.
 void handlers(const std::string& name);

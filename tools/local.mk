@@ -2,6 +2,7 @@
 noinst_LTLIBRARIES += tools/libcommand.la
 tools_libcommand_la_LIBADD = modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
 tools_libcommand_la_SOURCES = \
+	tools/autotune.cpp \
 	tools/bench.cpp \
 	tools/cache.cpp \
 	tools/channel.h \

@@ -19,6 +19,7 @@ void plan(const JobOptions& options, bool with_source) {
     heading.push_back({"pipeline", job.description.empty() ? "(conversion only)" : job.description});
     heading.push_back({"output", format("{}, {} curve", to_string(summary.output),
                                         to_string(summary.output.color.transfer))});
+    if (summary.tuned) heading.push_back({"schedule", "as autotune stored it"});
     if (summary.latency > 0) heading.push_back({"latency", counted(summary.latency, "frame")});
     print("{}\n", table(heading));
 

@@ -32,6 +32,7 @@ image_include_HEADERS = \
 
 pipeline_includedir = $(pkgincludedir)/pipeline
 pipeline_include_HEADERS = \
+	xcore/pipeline/autotune.h \
 	xcore/pipeline/graph.h \
 	xcore/pipeline/handler.h \
 	xcore/pipeline/parameter.h \
@@ -130,7 +131,14 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/run/result_queue.h \
 	xcore/pipeline/run/transfers.cpp \
 	xcore/pipeline/run/transfers.h \
-	xcore/pipeline/stage.cpp
+	xcore/pipeline/stage.cpp \
+	xcore/pipeline/tune/autotune.cpp \
+	xcore/pipeline/tune/candidate.cpp \
+	xcore/pipeline/tune/candidate.h \
+	xcore/pipeline/tune/search_space.cpp \
+	xcore/pipeline/tune/search_space.h \
+	xcore/pipeline/tune/stored_schedule.cpp \
+	xcore/pipeline/tune/stored_schedule.h
 
 lib_LTLIBRARIES += libclumen.la
 libclumen_la_SOURCES =

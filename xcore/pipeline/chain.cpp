@@ -46,6 +46,10 @@ Ref<CLImageHandler> Chain::find(std::string_view name) const {
          names.empty() ? "it is empty" : suggest(name, names));
 }
 
+void Chain::poll() const {
+    for (const Link& link : links_) link.handler->poll();
+}
+
 void Chain::configured() const {
     for (const Link& link : links_) link.handler->configured();
 }

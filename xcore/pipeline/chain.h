@@ -19,7 +19,8 @@ public:
     /// Changes whenever `expand` might give another graph.
     unsigned structure_version() const;
 
-    /// See `CLImageHandler::configured`.
+    /// See `CLImageHandler::poll`.
+    void poll() const;
     void configured() const;
     bool roll_back(const Error& failure) const;
 

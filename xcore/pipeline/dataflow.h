@@ -47,6 +47,9 @@ struct Node {
     }
 };
 
+/// The choice, after each handler, of whether its picture goes through memory.
+inline constexpr const char* cut_choice = "cut-after";
+
 /// Statistics are known by the index of the node that makes them. The last node is the pack.
 struct Dataflow {
     std::vector<FrameFormat> inputs;

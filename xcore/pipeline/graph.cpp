@@ -91,7 +91,7 @@ Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
     const size_t first_node = state_->flow.nodes.size();
     picture = handler->expand(*this, std::move(picture), *handler->settings());
     const bool is_innermost = state_->flow.handlers.back() == handler;
-    if (is_innermost && state_->flow.nodes.size() > first_node && choose("cut", {0, 1}))
+    if (is_innermost && state_->flow.nodes.size() > first_node && choose(cut_choice, {0, 1}))
         for (const Plane& plane : picture.all_planes()) state_->flow.stored_planes.insert(plane.id);
     state_->handler = outer;
     picture.applied.insert(info.name);
@@ -192,7 +192,7 @@ void Graph::feed(const Plane& feedback, const Plane& next) {
 
 int Graph::choose(const std::string& name, std::vector<int> values) {
     if (values.empty()) fail(ErrorCode::Internal, "{}: choice '{}' has no values", state_->label({}), name);
-    const std::string key = format("{}#{} {}", state_->label({}), state_->handler, name);
+    const std::string key = format("{}#{}.{}", state_->label({}), state_->handler, name);
     const auto chosen = state_->choices.find(key);
     const bool valid = chosen != state_->choices.end() && std::ranges::count(values, chosen->second) > 0;
     const int value = valid ? chosen->second : values.front();

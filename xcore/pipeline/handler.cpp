@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <clumen/base/text.h>
 #include <clumen/pipeline/handler.h>
 
@@ -9,12 +7,7 @@ CLImageHandler::CLImageHandler(HandlerInfo info)
     : info_(std::move(info)), settings_(std::make_shared<Settings>(info_.parameters)) {}
 
 const Parameter& CLImageHandler::parameter(std::string_view name) const {
-    const auto found = std::ranges::find(info_.parameters, name, &Parameter::name);
-    if (found != info_.parameters.end()) return *found;
-    std::vector<std::string> names;
-    for (const Parameter& known : info_.parameters) names.push_back(known.name);
-    fail(ErrorCode::InvalidArgument, "{} has no parameter '{}'; {}", info_.name, name,
-         names.empty() ? "it takes none" : suggest(name, names));
+    return find_parameter(info_.parameters, info_.name, name);
 }
 
 void CLImageHandler::set(std::string_view name, const Value& value) {

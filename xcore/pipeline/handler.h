@@ -64,9 +64,11 @@ public:
     /// Called once a pipeline string's parameters are all set, to refuse what is missing or does not fit.
     virtual void check() const {}
 
-    /// For a handler that changes by itself, such as by watching a file. `configured` says that the plan from
-    /// its last `expand` is now running. `roll_back` says that planning or compiling failed: return true
-    /// after going back to the version that is running, and the stream goes on.
+    /// For a handler that changes by itself, such as by watching a file. `poll` comes before each frame.
+    /// `configured` says that the plan from its last `expand` is now running. `roll_back` says that planning
+    /// or compiling failed: return true after going back to the version that is running, and the stream goes
+    /// on.
+    virtual void poll() {}
     virtual void configured() {}
     virtual bool roll_back(const Error& /*failure*/) { return false; }
 

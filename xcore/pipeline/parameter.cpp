@@ -72,6 +72,7 @@ std::string to_string(const Value& value) {
 
 Value Parameter::check(const Value& value) const {
     if (std::holds_alternative<std::monostate>(value)) refuse(*this, value, "has no value");
+    if (type == Type::Text) return to_string(value);
     if (type == Type::Switch) return check_switch(*this, value);
     if (type == Type::Choice) return check_choice(*this, value);
     std::vector<double> numbers = numbers_in(*this, value);
@@ -87,6 +88,7 @@ Value Parameter::check(const Value& value) const {
 
 std::string Parameter::accepts() const {
     std::string range = format("{} to {}", minimum, maximum);
+    if (type == Type::Text) return "text";
     if (type == Type::Switch) return "on, off";
     if (type == Type::Choice) return join(choices, ", ") + (minimum < maximum ? ", or " + range : "");
     if (type != Type::List) return range;
@@ -94,6 +96,17 @@ std::string Parameter::accepts() const {
     counts.reserve(lengths.size());
     for (const size_t length : lengths) counts.push_back(std::to_string(length));
     return format("{} numbers, {}", join(counts, " or "), range);
+}
+
+const Parameter& find_parameter(const std::vector<Parameter>& parameters, std::string_view owner,
+                                std::string_view name) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : parameters) {
+        if (parameter.name == name) return parameter;
+        names.push_back(parameter.name);
+    }
+    fail(ErrorCode::InvalidArgument, "{} has no parameter '{}'; {}", owner, name,
+         names.empty() ? "it takes none" : suggest(name, names));
 }
 
 Settings::Settings(const std::vector<Parameter>& parameters) {

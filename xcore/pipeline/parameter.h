@@ -24,6 +24,7 @@ struct CLUMEN_API Parameter {
         Switch,  ///< on or off.
         Choice,  ///< One of `choices`; if `minimum < maximum`, a number in that range too.
         List,    ///< As many numbers as one of `lengths` says.
+        Text,
     };
 
     std::string name;
@@ -44,6 +45,10 @@ struct CLUMEN_API Parameter {
     /// What it takes, for help: "0 to 4", "bilinear, malvar", "9 numbers, -16 to 16".
     std::string accepts() const;
 };
+
+/// Throws, naming `owner` and suggesting the nearest name, if there is no such parameter.
+CLUMEN_API const Parameter& find_parameter(const std::vector<Parameter>& parameters, std::string_view owner,
+                                           std::string_view name);
 
 /// A handler's parameter values at one moment.
 class CLUMEN_API Settings {

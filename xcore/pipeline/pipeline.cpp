@@ -4,6 +4,7 @@
 #include <clumen/pipeline/pipeline.h>
 #include <clumen/pipeline/plan/shape.h>
 #include <clumen/pipeline/run/executor.h>
+#include <clumen/pipeline/tune/stored_schedule.h>
 
 namespace clumen {
 namespace {
@@ -42,8 +43,15 @@ struct Pipeline::State {
     }
 
     Plan plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output) const {
-        return make_plan(chain.expand(input_formats, output, options.schedule.choices),
-                         context->device()->info(), options.schedule);
+        const DeviceInfo& device = context->device()->info();
+        Dataflow flow = chain.expand(input_formats, output, options.schedule.choices);
+        const auto tuned = options.use_tuning && options.schedule == Schedule{}
+                               ? recall_schedule(*context, flow)
+                               : std::nullopt;
+        if (!tuned) return make_plan(std::move(flow), device, options.schedule);
+        Plan result = make_plan(chain.expand(input_formats, output, tuned->choices), device, *tuned);
+        result.tuned = true;
+        return result;
     }
 
     std::vector<Ref<FramePool>> pools_for(const std::vector<FrameFormat>& formats) const {
@@ -121,6 +129,7 @@ void Pipeline::push(const Frame& frame, const Frame& destination) {
 
 void Pipeline::push(const std::vector<Frame>& frames, const Frame& destination) {
     State& state = *state_;
+    state.chain.poll();
     while (state.executor && state.chain.structure_version() != state.version) {
         try {
             configure(state.inputs, state.requested);

@@ -119,8 +119,11 @@ Binding binding_of(const Dataflow& flow, int plane) {
 }
 
 PlanSummary Plan::summary() const {
-    PlanSummary result{
-        .inputs = flow.inputs, .output = flow.output, .latency = latency(), .warnings = flow.warnings};
+    PlanSummary result{.inputs = flow.inputs,
+                       .output = flow.output,
+                       .latency = latency(),
+                       .warnings = flow.warnings,
+                       .tuned = tuned};
     for (const Step& step : steps) result.steps.push_back(step.summary);
     return result;
 }

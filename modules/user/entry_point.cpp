@@ -1,0 +1,75 @@
+#include "modules/user/entry_point.h"
+
+#include <algorithm>
+
+#include <clumen/base/text.h>
+
+namespace clumen {
+namespace {
+
+using Kind = Declaration::Kind;
+
+struct Signature {
+    std::string result;
+    std::vector<std::string> arguments;
+};
+
+Signature pass_signature(int channels) {
+    Signature signature{"void"};
+    for (const char* side : {"global const float* in", "global float* out"})
+        for (int channel = 0; channel < channels; ++channel)
+            signature.arguments.push_back(channels == 1 ? side : format("{}{}", side, channel));
+    signature.arguments.insert(signature.arguments.end(), {"int width", "int height", "int pitch"});
+    return signature;
+}
+
+Signature expected_signature(const Declaration& declaration) {
+    const bool lanes = declaration.lane_typed;
+    const int channels = declaration.kind == Kind::Warp ? 2 : declaration.channels();
+    const std::string value = type_name(lanes ? "floatv" : "float", channels);
+    Signature signature{value, {value + " in", lanes ? "Here at" : "Pixel at"}};
+    if (declaration.kind == Kind::Window)
+        signature.arguments[0] = type_name(lanes ? "Window" : "PixelWindow", channels) + " in";
+    if (declaration.kind == Kind::Warp) signature.arguments = {value + " place", "float2 size"};
+    if (declaration.kind == Kind::Pass) signature = pass_signature(channels);
+    if (declaration.pixels == Declaration::Pixels::Bayer) signature.arguments.emplace_back("int red_site");
+    for (const Parameter& parameter : declaration.parameters) {
+        std::string name = parameter.name;
+        std::ranges::replace(name, '-', '_');
+        signature.arguments.push_back(
+            format("{} {}", parameter.type == Parameter::Type::Number ? "float" : "int", name));
+    }
+    return signature;
+}
+
+}  // namespace
+
+std::string type_name(std::string_view stem, int channels) {
+    return channels == 1 ? std::string(stem) : format("{}{}", stem, channels);
+}
+
+void find_entry_point(Declaration& declaration) {
+    const std::string& file = declaration.source.name;
+    const auto& functions = declaration.symbols.functions;
+    if (functions.empty())
+        fail(ErrorCode::InvalidArgument, "{} defines no function, or leaves a bracket open", file);
+    if (declaration.function.empty()) declaration.function = functions.back().name;
+    const auto found = std::ranges::find(functions, declaration.function, &Symbols::Function::name);
+    if (found == functions.end()) {
+        std::vector<std::string> names;
+        names.reserve(functions.size());
+        for (const auto& function : functions) names.push_back(function.name);
+        fail(ErrorCode::InvalidArgument, "{} has no function '{}'; {}", file, declaration.function,
+             suggest(declaration.function, names));
+    }
+
+    declaration.lane_typed = found->return_type.starts_with("floatv");
+    const Signature expected = expected_signature(declaration);
+    if (found->return_type != expected.result || found->arguments != std::ssize(expected.arguments))
+        fail(ErrorCode::InvalidArgument,
+             "{}:{}: by the file's declarations, this function must be: {}{} {}({})", file, found->line,
+             declaration.kind == Kind::Pass ? "kernel " : "", expected.result, found->name,
+             join(expected.arguments, ", "));
+}
+
+}  // namespace clumen

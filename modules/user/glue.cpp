@@ -1,0 +1,111 @@
+#include "modules/user/glue.h"
+
+#include <algorithm>
+#include <set>
+
+#include <clumen/base/text.h>
+#include <clumen/cl/binary_container.h>
+
+#include "modules/user/entry_point.h"
+
+namespace clumen {
+namespace {
+
+using Kind = Declaration::Kind;
+
+/// The user's text under its defines, numbered from its own first line.
+std::string with_defines(const Declaration& declaration, const Defines& defines) {
+    std::string text;
+    for (const auto& [name, value] : defines) text += format("#define {} {}\n", name, value);
+    return format("{}#line 1\n{}\n", text, declaration.source.text);
+}
+
+/// What follows the first two arguments of the user's function.
+std::string trailing_arguments(const Declaration& declaration) {
+    std::string text = declaration.pixels == Declaration::Pixels::Bayer ? ", red_site" : "";
+    for (size_t index = 0; index < declaration.parameters.size(); ++index) text += format(", k[{}]", index);
+    return text;
+}
+
+/// The body of a function from `in` to lanes, which calls the user's `function` with `context` second.
+std::string call_body(const Declaration& declaration, const std::string& function, int channels,
+                      const std::string& context) {
+    const std::string rest = format("{}{}", context, trailing_arguments(declaration));
+    if (declaration.lane_typed) return format("return {}(in, {});", function, rest);
+    std::string prepare;
+    std::string in = format("GET_LANE_{}(in, lane)", channels);
+    if (declaration.kind == Kind::Window) {
+        const int side = 2 * declaration.radius + 1;
+        prepare = format(
+            "{0} taps[{1}]; UNROLL for (int i = 0; i < {1}; ++i) taps[i] = GET_LANE_{2}(in.centre[i - {3}], "
+            "lane); ",
+            type_name("float", channels), side * side, channels, side * side / 2);
+        in = format("({}){{taps + {}, {}}}", type_name("PixelWindow", channels), side * side / 2, side);
+    }
+    return format(
+        "{} out; for (int lane = 0; lane < LANES; ++lane) {{ {}set_lane_{}(&out, lane, {}({}, {})); }} "
+        "return out;",
+        type_name("floatv", channels), prepare, channels, function, in, rest);
+}
+
+std::string pixel_adapter(const Declaration& declaration, const std::string& name,
+                          const std::string& function) {
+    const int channels = declaration.channels();
+    return format(
+        "INLINE {} {}({} in, Here at, Coefficients k{}) {{ {} }}\n", type_name("floatv", channels), name,
+        type_name(declaration.kind == Kind::Window ? "Window" : "floatv", channels),
+        declaration.pixels == Declaration::Pixels::Bayer ? ", int red_site" : "",
+        call_body(declaration, function, channels, declaration.lane_typed ? "at" : "pixel_of(at, lane)"));
+}
+
+std::string warp_adapter(const Declaration& declaration, const std::string& name,
+                         const std::string& function) {
+    const size_t count = declaration.parameters.size();
+    return format(
+        "INLINE floatv2 {0}_map(floatv2 in, Coefficients k) {{ {1} }} "
+        "INLINE floatv3 {0}(floatv3 in, Here at, Coefficients k) {{ "
+        "const floatv2 to = {0}_map((floatv2){{in.x, in.y}}, k); "
+        "return (floatv3){{to.x, to.y, in.z * stretch_of(to, {0}_map((floatv2){{in.x + 1.0f, in.y}}, k), "
+        "{0}_map((floatv2){{in.x, in.y + 1.0f}}, k))}}; }}\n",
+        name, call_body(declaration, function, 2, format("(float2)(k[{}], k[{}])", count, count + 1)));
+}
+
+}  // namespace
+
+Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
+    const std::string user_text = with_defines(declaration, defines);
+    const std::string suffix = digest(declaration.source.name + user_text).substr(0, 8);
+    std::set<std::string> names(declaration.symbols.names.begin(), declaration.symbols.names.end());
+    // A macro would rename these as members too.
+    for (const char* member : {"x", "y", "z", "w", "width", "height", "first", "centre", "pitch"})
+        names.erase(member);
+    const std::string function = names.contains(declaration.function)
+                                     ? format("{}_{}", declaration.function, suffix)
+                                     : declaration.function;
+
+    // Macros are put back as they were afterwards, in case the file has replaced one of clumen's own.
+    std::set<std::string> macros(declaration.symbols.macros.begin(), declaration.symbols.macros.end());
+    macros.insert(names.begin(), names.end());
+    for (const auto& [name, value] : defines) macros.insert(name);
+    std::string before = "#include \"user/adapters.cl\"\n";
+    std::string after;
+    for (const std::string& macro : macros) {
+        before += format("#pragma push_macro(\"{}\")\n", macro);
+        if (names.contains(macro)) before += format("#undef {0}\n#define {0} {0}_{1}\n", macro, suffix);
+        after += format("#pragma pop_macro(\"{}\")\n", macro);
+    }
+
+    // The adapter is one line, numbered as the function's first, where a message about its arguments belongs.
+    const auto entry =
+        std::ranges::find(declaration.symbols.functions, declaration.function, &Symbols::Function::name);
+    const std::string adapter = format("user_stage_{}", suffix);
+    after += format("#line {}\n", entry->line);
+    after += (declaration.kind == Kind::Warp ? warp_adapter : pixel_adapter)(declaration, adapter, function);
+    return {.source = {declaration.source.name, before + user_text + after}, .function = adapter};
+}
+
+CLSource standalone_source(const Declaration& declaration, const Defines& defines) {
+    return {declaration.source.name, with_defines(declaration, defines)};
+}
+
+}  // namespace clumen

@@ -1,0 +1,106 @@
+// What autotune does with its findings. Which candidate is fastest is for benchmarks, not tests.
+#include <clumen/pipeline/autotune.h>
+#include <clumen/pipeline/chain.h>
+#include <clumen/pipeline/tune/stored_schedule.h>
+
+#include "tests/compiler/custom.h"
+#include "tests/user/user_file.h"
+
+namespace clumen::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const FrameFormat gray{"gray8", 64, 48};
+
+constexpr const char* version_1 = R"({
+  "format": "clumen-autotune", "version": 1,
+  "schedule": {"windows": "tile", "lanes": 2, "tile_width": 20, "tile_height": 6, "group_size": 1,
+               "choices": {"adjust#0.cut-after": 1}}
+})";
+
+class Autotune : public testing::Test {
+protected:
+    Ref<CLContext> fresh_context() const {
+        return CLContext::create(context()->device(), ProgramCache(cache_.path()));
+    }
+
+    void store(const std::string& chain, const std::string& text) const {
+        fresh_context()->remember(tuning_key(Chain(chain, Registry::standard()).expand({gray}, {})), text);
+    }
+
+    PlanSummary plan(const std::string& chain, const PipelineOptions& options = {},
+                     const FrameFormat& in = gray) const {
+        return Pipeline(fresh_context(), chain, options).explain({in});
+    }
+
+private:
+    TemporaryFolder cache_;
+};
+
+TEST_F(Autotune, RejectsACandidateWithAnotherPictureAndStoresItsResult) {
+    const UserFile file(
+        "// clumen: point pixels=luma\n// clumen: tune name=WAY values=1,2,3,4\n"
+        "#if WAY == 4\n#error no fourth way\n#endif\n"
+        "float f(float in, Pixel at) { return WAY == 1 ? in * 0.5f : WAY == 2 ? in * 0.4f : in / 2; }\n");
+    std::vector<TuningTrial> trials;
+    TuningOptions options{.budget = std::chrono::hours(1)};
+    options.on_trial = [&](const TuningTrial& trial) {
+        trials.push_back(trial);
+        if (trials.size() == 3) options.budget = {};
+    };
+    const TuningResult result = autotune(fresh_context(), file.handler(), {random_frame(gray)}, {}, options);
+
+    ASSERT_EQ(trials.size(), 3U);
+    EXPECT_EQ(trials[0].outcome, TuningTrial::Outcome::Differs);
+    EXPECT_THAT(to_string(trials[0].schedule), HasSubstr("WAY=2"));
+    EXPECT_GT(trials[1].milliseconds, 0);
+    EXPECT_THAT(trials[2].problem, HasSubstr("no fourth way"));
+    EXPECT_FALSE(result.complete);
+    EXPECT_THAT(to_string(result.schedule), testing::AnyOf("default", HasSubstr("WAY=3")));
+    EXPECT_TRUE(std::filesystem::exists(result.file));
+    EXPECT_TRUE(plan(file.handler()).tuned);
+}
+
+TEST_F(Autotune, AStoredResultShapesLaterPlansOfTheSameChainOnly) {
+    store("adjust ! sharpen", version_1);
+    const PlanSummary tuned = plan("adjust hue=9 ! sharpen amount=2");
+    ASSERT_EQ(tuned.steps.size(), 2U);
+    EXPECT_THAT(tuned.steps[1].shape, HasSubstr("2 lanes, 20x6 pixels to a group of 1, 2 phases"));
+
+    EXPECT_EQ(plan("adjust ! sharpen", {.use_tuning = false}).steps.size(), 1U);
+    EXPECT_FALSE(plan("adjust ! sharpen", {.schedule = {.lanes = 4}}).tuned);
+    EXPECT_FALSE(plan("adjust ! sharpen", {}, {"gray8", 64, 50}).tuned);
+    EXPECT_FALSE(plan("adjust ! blur").tuned);
+
+    const Frame in = random_frame(gray);
+    Pipeline pipeline(fresh_context(), "adjust contrast=0.7 ! sharpen");
+    pipeline.configure(gray);
+    EXPECT_TRUE(same_pixels(run_all(pipeline, {in}).at(0), run("adjust contrast=0.7 ! sharpen", in), {1}));
+}
+
+TEST_F(Autotune, ResultsSurviveEncoding) {
+    const Schedule schedule = decode_tuning(version_1);
+    EXPECT_EQ(to_string(schedule), "windows=tile lanes=2 tile=20x6 group=1 adjust#0.cut-after=1");
+    EXPECT_EQ(decode_tuning(encode_tuning("a chain", {}, {.schedule = schedule})), schedule);
+}
+
+TEST_F(Autotune, AResultThatCannotBeReadCostsOnlyAWarning) {
+    const auto changed = [](const std::string& from, const std::string& to) {
+        std::string text = version_1;
+        return text.replace(text.find(from), from.size(), to);
+    };
+    for (const auto& [text, cause] :
+         std::map<std::string, std::string>{{"{", "parse error"},
+                                            {changed("\"version\": 1", "\"version\": 2"), "version 2"},
+                                            {changed("\"lanes\": 2", "\"lanes\": 3"), "3 lanes"}}) {
+        store("adjust", text);
+        const CapturedLog log;
+        EXPECT_FALSE(plan("adjust").tuned);
+        EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(HasSubstr(cause)));
+    }
+}
+
+}  // namespace
+}  // namespace clumen::test

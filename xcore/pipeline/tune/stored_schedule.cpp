@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include <clumen/base/log.h>
+#include <clumen/base/text.h>
+#include <clumen/pipeline/plan/shape.h>
+#include <clumen/pipeline/tune/stored_schedule.h>
+
+namespace clumen {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view format_name = "clumen-autotune";
+constexpr int format_version = 1;
+
+std::string shape_of(const FrameFormat& frame) {
+    return format("{}x{} {}", frame.width, frame.height, frame.pixels.name());
+}
+
+Schedule schedule_in(const Json& stored) {
+    if (stored.at("format").get<std::string>() != format_name)
+        fail(ErrorCode::BadData, "it is not an autotune result");
+    if (const int version = stored.at("version"); version != format_version)
+        fail(ErrorCode::BadData, "it has version {}, but this clumen reads version {}", version,
+             format_version);
+    const Json& fields = stored.at("schedule");
+    const std::string windows = fields.at("windows");
+    const auto mode = std::ranges::find(window_mode_names, windows);
+    if (mode == window_mode_names.end()) fail(ErrorCode::BadData, "'{}' is no window mode", windows);
+    return {.windows = static_cast<WindowMode>(mode - window_mode_names.begin()),
+            .lanes = fields.at("lanes"),
+            .tile_width = fields.at("tile_width"),
+            .tile_height = fields.at("tile_height"),
+            .group_size = fields.at("group_size"),
+            .choices = fields.at("choices").get<std::map<std::string, int>>()};
+}
+
+}  // namespace
+
+std::string tuning_key(const Dataflow& flow) {
+    std::vector<std::string> parts;
+    for (const FrameFormat& input : flow.inputs) parts.push_back(shape_of(input));
+    for (const auto& handler : flow.handlers) {
+        const auto settings = handler->settings();
+        std::map<std::string, std::string> structural;
+        for (const Parameter& parameter : handler->info().parameters)
+            if (!parameter.live && settings->is_set(parameter.name))
+                structural[parameter.name] = to_string(settings->value(parameter.name));
+        parts.push_back(handler->info().name);
+        for (const auto& [name, value] : structural) parts.back() += format(" {}={}", name, value);
+    }
+    parts.push_back(shape_of(flow.output));
+    return join(parts, " ! ");
+}
+
+std::string encode_tuning(const std::string& key, const DeviceInfo& device, const TuningResult& result) {
+    const Schedule& schedule = result.schedule;
+    const Json stored{{"format", format_name},
+                      {"version", format_version},
+                      {"pipeline", key},
+                      {"device", device.name},
+                      {"driver", device.driver},
+                      {"default_ms", result.default_ms},
+                      {"tuned_ms", result.tuned_ms},
+                      {"schedule",
+                       {{"windows", window_mode_names[static_cast<size_t>(schedule.windows)]},
+                        {"lanes", schedule.lanes},
+                        {"tile_width", schedule.tile_width},
+                        {"tile_height", schedule.tile_height},
+                        {"group_size", schedule.group_size},
+                        {"choices", schedule.choices}}}};
+    return stored.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Schedule decode_tuning(const std::string& text) {
+    try {
+        Schedule schedule = schedule_in(Json::parse(text));
+        check_schedule(schedule);
+        return schedule;
+    } catch (const std::exception& error) {
+        throw Error(ErrorCode::BadData, error.what());
+    }
+}
+
+std::optional<Schedule> recall_schedule(CLContext& context, const Dataflow& flow) {
+    const auto text = context.recall(tuning_key(flow));
+    if (!text) return std::nullopt;
+    try {
+        return decode_tuning(*text);
+    } catch (const Error& error) {
+        log(LogLevel::Warning,
+            format("ignoring this pipeline's stored tuning ({}); run clumen autotune again", error.what()));
+        return std::nullopt;
+    }
+}
+
+}  // namespace clumen

@@ -1,0 +1,23 @@
+// Tuning results as they are stored: JSON, described in docs/autotune.md.
+#pragma once
+
+#include <clumen/pipeline/autotune.h>
+#include <clumen/pipeline/dataflow.h>
+
+namespace clumen {
+
+inline constexpr std::array<std::string_view, 4> window_mode_names{"auto", "inline", "tile", "pass"};
+
+/// What a result is stored under: handlers, structural parameters and formats. It holds nothing of the
+/// generated code, so that results outlive changes to that.
+std::string tuning_key(const Dataflow& flow);
+
+std::string encode_tuning(const std::string& key, const DeviceInfo& device, const TuningResult& result);
+
+/// Throws `BadData`, saying what is wrong.
+Schedule decode_tuning(const std::string& text);
+
+/// The stored schedule for `flow`. One that cannot be read gives a warning and nothing.
+std::optional<Schedule> recall_schedule(CLContext& context, const Dataflow& flow);
+
+}  // namespace clumen
