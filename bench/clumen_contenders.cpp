@@ -47,7 +47,7 @@ public:
     OnDevice(const Ref<CLContext>& context, const Workload& work, const Schedule& schedule,
              DeviceFrames frames)
         : context_(context),
-          pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true}),
+          pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true, .use_tuning = false}),
           output_(pipeline_.configure(work.input.format(), {"nv12"})),
           frames_(std::move(frames)) {
         // Otherwise a kernel that wrote nothing would pass its check on another schedule's picture.
@@ -103,7 +103,8 @@ DeviceFrames::DeviceFrames(const CLContext& context, const Frame& input) {
 
 std::unique_ptr<Contender> clumen_host_to_host(const Ref<CLContext>& context, const Workload& work,
                                                const Schedule& schedule) {
-    return std::make_unique<HostToHost>(context, work, PipelineOptions{schedule});
+    return std::make_unique<HostToHost>(context, work,
+                                        PipelineOptions{.schedule = schedule, .use_tuning = false});
 }
 
 std::unique_ptr<Contender> clumen_on_device(const Ref<CLContext>& context, const Workload& work,

@@ -37,6 +37,11 @@ void enter_on_device(Race& race, const Ref<CLContext>& context, const Workload& 
     for (const NamedSchedule& named : options.schedules)
         race.enter({.clock = "device", .contender = label(named)},
                    [&] { return clumen_on_device(context, work, named.schedule, frames); });
+    if (!options.extra_stage.empty())
+        race.enter({.clock = "device", .contender = "clumen + stage"}, [&] {
+            return clumen_on_device(context, work.with_stage(options.extra_stage),
+                                    options.schedules.front().schedule, frames);
+        });
 #ifdef HAVE_NPP
     race.enter({.clock = "device", .contender = "NPP", .is_peer = true}, [&] { return npp_peer(work); });
 #endif

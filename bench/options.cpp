@@ -74,6 +74,8 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
     app.add_option("--memory", options.memory_frames,
                    "Time nothing; give resident memory after so many frames, such as 100,5000")
         ->check(CLI::Range(1, 1'000'000));
+    app.add_option("--stage", options.extra_stage,
+                   "Also time the chain with this handler before its curve; it must not change the picture");
     app.add_flag("--json", options.json, "Print JSON instead of a table");
     try {
         app.parse(argc, argv);

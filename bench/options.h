@@ -24,6 +24,8 @@ struct Options {
     std::vector<NamedSchedule> schedules;
     /// If not empty, the frame counts after which to measure resident memory, instead of timing anything.
     std::vector<int> memory_frames;
+    /// A handler that leaves the picture as it is. Its cost shows beside the chain without it.
+    std::string extra_stage;
     bool json = false;
 };
 

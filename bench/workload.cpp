@@ -47,6 +47,12 @@ Workload Workload::named(const std::string& name, int width, int height) {
     return {kind, name, pipeline, capture(width, height)};
 }
 
+Workload Workload::with_stage(const std::string& handler) const {
+    Workload longer = *this;
+    longer.pipeline.insert(pipeline.find("gamma"), handler + " ! ");
+    return longer;
+}
+
 reference::Image Workload::develop() const {
     using namespace reference;
     Image image = white_balance(black_level(decode(input), {black}), gains);

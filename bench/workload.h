@@ -26,6 +26,9 @@ struct Workload {
     static Workload named(const std::string& name, int width, int height);
     static std::vector<std::string> names() { return {"basic", "filtered"}; }
 
+    /// With `handler` put in before the curve.
+    Workload with_stage(const std::string& handler) const;
+
     /// The result in double precision.
     reference::Image develop() const;
 };
