@@ -20,7 +20,9 @@ KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent hal
         // Long rows keep the prefetcher ahead; enough of them keep the halo's share small.
         return {true, static_cast<int>(std::bit_floor(width)), {1024, std::clamp(8 * halo.y, 8, 32)}, 1};
     }
-    if (kind == KernelKind::Tiled) return {false, 2, {64, 16}, 128};
+    // Deep kernels have small tiles, which need many work-items to keep a GPU busy.
+    if (kind == KernelKind::Tiled && halo.y > 1) return {false, 2, {32, 16}, 256};
+    if (kind == KernelKind::Tiled) return {false, 4, {128, 16}, 128};
     if (kind == KernelKind::Sum) return {false, 2, {64, 32}, 256};
     return {false, 2, {32, 8}, 128};
 }
