@@ -1,4 +1,4 @@
-# Each NAME.cpp here defines NAME_handler(), and so joins Registry::standard().
+# Each NAME.cpp here defines NAME_handler(), and so joins Registry::built_in().
 handler_sources = \
 	modules/color/adjust.cpp \
 	modules/color/color_matrix.cpp \

@@ -1,6 +1,8 @@
 # What is installed is a lasting promise. All other headers stay hidden.
 pkginclude_HEADERS = \
-	xcore/clumen.h
+	xcore/clumen.h \
+	xcore/clumen_c.h \
+	xcore/plugin.h
 
 base_includedir = $(pkgincludedir)/base
 base_include_HEADERS = \
@@ -51,6 +53,11 @@ noinst_LTLIBRARIES += xcore/libcore.la
 xcore_libcore_la_LIBADD = modules/libhandlers.la xcore/libtext.la $(OPENCL_LIBS)
 xcore_libcore_la_SOURCES = \
 	xcore/base/log.cpp \
+	xcore/c/boundary.cpp \
+	xcore/c/boundary.h \
+	xcore/c/frame.cpp \
+	xcore/c/frame.h \
+	xcore/c/pipeline.cpp \
 	xcore/cl/binary_container.cpp \
 	xcore/cl/binary_container.h \
 	xcore/cl/command_queue.cpp \
@@ -121,6 +128,9 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/plan/shape.h \
 	xcore/pipeline/plan/storage.cpp \
 	xcore/pipeline/plan/storage.h \
+	xcore/pipeline/plugin/loader.cpp \
+	xcore/pipeline/plugin/stamp.cpp \
+	xcore/pipeline/plugin/stamp.h \
 	xcore/pipeline/registry.cpp \
 	xcore/pipeline/run/executor.cpp \
 	xcore/pipeline/run/executor.h \

@@ -3,11 +3,14 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/registry.h>
 
-// Registry::standard is written by build-aux/list-handlers.sh, so that xcore names no handler.
+// Registry::built_in is written by build-aux/list-handlers.sh, so that xcore names no handler.
 
 namespace clumen {
 
 void Registry::add(HandlerInfo info) {
+    if (info.name.empty() || info.name.find_first_of(" \t\r\n!=") != std::string::npos)
+        fail(ErrorCode::InvalidArgument, "'{}' cannot name a handler; give one word, without '!' or '='",
+             info.name);
     const auto place = std::ranges::lower_bound(handlers_, info.name, {}, &HandlerInfo::name);
     if (place != handlers_.end() && place->name == info.name)
         fail(ErrorCode::InvalidArgument, "there is already a handler called '{}'", info.name);
@@ -27,7 +30,9 @@ const HandlerInfo& Registry::find(std::string_view name) const {
 
 Ref<CLImageHandler> Registry::create(std::string_view name) const {
     const HandlerInfo& info = find(name);
-    return info.create(info);
+    Ref<CLImageHandler> handler = info.create(info);
+    if (!handler) fail(ErrorCode::Internal, "the function that creates handler '{}' gave nothing", name);
+    return handler;
 }
 
 }  // namespace clumen
