@@ -1,5 +1,7 @@
 #include <new>
 
+#include <clumen/base/text.h>
+#include <clumen/cl/query.h>
 #include <clumen/image/memory.h>
 
 namespace clumen {
@@ -8,7 +10,15 @@ Memory::Memory(void* host, size_t size, std::shared_ptr<void> owner)
     : host_(static_cast<uint8_t*>(host)), size_(size), owner_(std::move(owner)) {}
 
 Memory::Memory(CLBuffer buffer, size_t size, std::shared_ptr<void> owner)
-    : size_(size), owner_(std::move(owner)), buffer_(std::move(buffer)) {}
+    : size_(size), owner_(std::move(owner)), buffer_(std::move(buffer)) {
+    cl_mem native = buffer_.native();
+    if (!native || query<cl_mem_object_type>(clGetMemObjectInfo, native, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+        fail(ErrorCode::InvalidArgument, "device memory must be an OpenCL buffer, not {}",
+             native ? "an image" : "null");
+    if (const auto actual = query<size_t>(clGetMemObjectInfo, native, CL_MEM_SIZE); actual < size)
+        fail(ErrorCode::InvalidArgument, "the OpenCL buffer has {} bytes, not {}", actual, size);
+    aliased_in_ = query<cl_context>(clGetMemObjectInfo, native, CL_MEM_CONTEXT);
+}
 
 Ref<Memory> Memory::allocate(size_t size) {
     // Integrated GPUs alias only whole, aligned pages.
@@ -21,7 +31,11 @@ Ref<Memory> Memory::allocate(size_t size) {
 
 CLBuffer Memory::buffer(const CLContext& context) {
     const std::scoped_lock lock(mutex_);
-    if (host_ && aliased_in_ != context.native()) {
+    if (aliased_in_ != context.native()) {
+        if (!host_)
+            fail(ErrorCode::InvalidArgument,
+                 "the frame's buffer belongs to another OpenCL context; make the pipeline on that one, with "
+                 "CLContext::adopt");
         buffer_ = context.create_buffer(size_, "a frame", CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, host_);
         aliased_in_ = context.native();
     }
