@@ -21,7 +21,9 @@ pkgconfig_DATA = pkgconfig/clumen.pc
 include modules/local.mk
 include xcore/local.mk
 include modules/io/local.mk
+include modules/opencv/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk
+include tests/embedding/local.mk
 include bench/local.mk

@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 : "${CXXFLAGS=-O2}"
+AC_PROG_CC
 AC_PROG_CXX
 AC_LANG([C++])
 AM_PROG_AR
@@ -20,6 +21,7 @@ AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 dnl CLUMEN_NEED_HEADER(HEADER, DEBIAN-PACKAGE): a helper library that is used header-only.
 AC_DEFUN([CLUMEN_NEED_HEADER], [
@@ -44,7 +46,10 @@ AC_DEFUN([CLUMEN_OPTION], [
 CLUMEN_OPTION([ffmpeg], [FFMPEG], [libavformat >= 59.27 libavcodec libavutil libswscale],
               [picture and video files])
 CLUMEN_OPTION([libraw], [LIBRAW], [libraw_r >= 0.20], [DNG and other camera files])
-CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [OpenCV as a peer in the benchmark])
+CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [the OpenCV adapter, and OpenCV as a peer in the benchmark])
+dnl pkg-config names every module of OpenCV, and the adapter needs one.
+AS_IF([test "$with_opencv" = yes], [OPENCV_CORE_LIBS="$($PKG_CONFIG --libs-only-L opencv4) -lopencv_core"])
+AC_SUBST([OPENCV_CORE_LIBS])
 CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
 
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
@@ -58,7 +63,7 @@ AM_CONDITIONAL([HAVE_NPP], [test "$with_npp" != no])
 dnl The tree includes xcore's headers as <clumen/...>, as an installed copy is included.
 AC_CONFIG_COMMANDS([include/clumen],
                    [rm -f include/clumen && ln -s "$ac_abs_top_srcdir/xcore" include/clumen])
-AC_CONFIG_FILES([Makefile pkgconfig/clumen.pc])
+AC_CONFIG_FILES([Makefile pkgconfig/clumen.pc pkgconfig/clumen-opencv.pc])
 AC_OUTPUT
 
 AS_ECHO(["

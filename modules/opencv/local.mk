@@ -1,0 +1,17 @@
+# A library of its own, so that libclumen never needs OpenCV.
+if HAVE_OPENCV
+opencv_cppflags = $(subst -I,-isystem ,$(OPENCV_CFLAGS))
+
+pkginclude_HEADERS += modules/opencv/opencv.h
+pkgconfig_DATA += pkgconfig/clumen-opencv.pc
+
+lib_LTLIBRARIES += libclumen-opencv.la
+libclumen_opencv_la_CPPFLAGS = $(AM_CPPFLAGS) $(opencv_cppflags)
+libclumen_opencv_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libclumen_opencv_la_LIBADD = libclumen.la xcore/libtext.la $(OPENCV_CORE_LIBS) $(OPENCL_LIBS)
+libclumen_opencv_la_SOURCES = \
+	modules/opencv/mat.cpp \
+	modules/opencv/shape.cpp \
+	modules/opencv/shape.h \
+	modules/opencv/umat.cpp
+endif
