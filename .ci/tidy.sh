@@ -4,9 +4,36 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-read -ra libraries <<<"$(pkg-config --cflags opencv4 libraw_r libavformat gtest | sed 's/-I/-isystem /g')"
-flags=(-std=c++20 -DHAVE_CONFIG_H -Ibuild -Ibuild/include -I. "${libraries[@]}")
+# The examples include the adapters' headers by their installed names.
+installed=$(mktemp -d)
+trap 'rm -rf "$installed"' EXIT
+ln -s "$PWD/modules/opencv" "$installed/clumen"
 
-# The NPP peer needs CUDA's headers, which Debian's main archive lacks.
-if (($#)); then printf '%s\n' "$@"; else git ls-files '*.cpp' ':!bench/npp_peer.cpp'; fi |
-    xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2> >(grep -v ' generated\.$' >&2)
+read -ra libraries <<<"$(pkg-config --cflags opencv4 libraw_r libavformat gtest | sed 's/-I/-isystem /g')"
+flags=(-DHAVE_CONFIG_H -Ibuild -Ibuild/include -I. -isystem "$installed" "${libraries[@]}")
+
+# The project installs neither NPP nor SYCL. To check their users, name the headers' folder in CPLUS_INCLUDE_PATH.
+can_parse() {
+    local header
+    for header in npp.h sycl/sycl.hpp; do
+        if grep -qF "#include <$header>" "$1" && ! g++ -std=c++20 -M -xc++ - <<<"#include <$header>" &>/dev/null; then
+            echo "Skipping $1, as <$header> is not installed." >&2
+            return 1
+        fi
+    done
+}
+
+# usage: tidy STANDARD NAME_PATTERN
+tidy() {
+    local file
+    for file in "${files[@]}"; do
+        if [[ $file =~ $2 ]] && can_parse "$file"; then echo "$file"; fi
+    done | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "-std=$1" "${flags[@]}" 2> >(grep -v ' generated\.$' >&2)
+}
+
+files=("$@")
+(($#)) || mapfile -t files < <(git ls-files '*.cpp' '*.c')
+status=0
+tidy c99 '\.c$' || status=$?
+tidy c++20 '\.(cpp|h)$' || status=$?
+exit "$status"
