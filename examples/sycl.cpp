@@ -1,8 +1,9 @@
 // Runs a kernel that clumen built from a SYCL queue, and then a pipeline on the same buffer. It needs a SYCL
 // 2020 library with an OpenCL backend, but no SYCL compiler. With Intel's DPC++ in $DPCPP:
 //
-//     g++ -std=c++20 sycl.cpp -idirafter $DPCPP/include $(pkg-config --cflags --libs clumen)
-//     $DPCPP/lib/libsycl.so -o sycl
+//     clumen=$(pkg-config --cflags --libs clumen)
+//     g++ -std=c++20 sycl.cpp -idirafter $DPCPP/include $clumen $DPCPP/lib/libsycl.so -o sycl
+//     LD_LIBRARY_PATH=$DPCPP/lib ./sycl
 #include <cstdio>
 
 #include <sycl/sycl.hpp>
