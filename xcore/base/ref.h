@@ -33,6 +33,8 @@ private:
     mutable std::atomic<int> count_{0};
 };
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete): the analyser cannot follow an atomic count.
+
 /// An owning pointer to a `RefCounted`. The count lives in the object, so `Ref(this)` is safe.
 template <typename T>
 class Ref {
@@ -64,6 +66,8 @@ public:
 private:
     T* object_ = nullptr;
 };
+
+// NOLINTEND(clang-analyzer-cplusplus.NewDelete)
 
 template <typename T, typename... Args>
 Ref<T> make_ref(Args&&... args) {
