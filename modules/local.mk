@@ -37,6 +37,7 @@ kernel_sources = \
 	cl_kernel/core/chroma.cl \
 	cl_kernel/core/color.cl \
 	cl_kernel/core/curves.cl \
+	cl_kernel/core/element.cl \
 	cl_kernel/core/lanes.cl \
 	cl_kernel/core/math.cl \
 	cl_kernel/core/resample.cl \

@@ -4,6 +4,8 @@
 #include <clumen/base/error.h>
 #include <clumen/base/log.h>
 #include <clumen/cl/context.h>
+#include <clumen/cl/source_text.h>
 #include <clumen/image/frame.h>
 #include <clumen/image/frame_pool.h>
 #include <clumen/pipeline/pipeline.h>
+#include <clumen/pipeline/prewarm.h>

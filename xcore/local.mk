@@ -13,15 +13,18 @@ base_include_HEADERS = \
 
 cl_includedir = $(pkgincludedir)/cl
 cl_include_HEADERS = \
+	xcore/cl/build_options.h \
 	xcore/cl/command_queue.h \
 	xcore/cl/context.h \
 	xcore/cl/device.h \
 	xcore/cl/handle.h \
 	xcore/cl/kernel.h \
+	xcore/cl/kernel_info.h \
 	xcore/cl/program.h \
 	xcore/cl/program_cache.h \
 	xcore/cl/source.h \
-	xcore/cl/source_text.h
+	xcore/cl/source_text.h \
+	xcore/cl/trace.h
 
 image_includedir = $(pkgincludedir)/image
 image_include_HEADERS = \
@@ -40,6 +43,7 @@ pipeline_include_HEADERS = \
 	xcore/pipeline/parameter.h \
 	xcore/pipeline/picture.h \
 	xcore/pipeline/pipeline.h \
+	xcore/pipeline/prewarm.h \
 	xcore/pipeline/registry.h \
 	xcore/pipeline/schedule.h \
 	xcore/pipeline/stage.h
@@ -60,21 +64,35 @@ xcore_libcore_la_SOURCES = \
 	xcore/c/pipeline.cpp \
 	xcore/cl/binary_container.cpp \
 	xcore/cl/binary_container.h \
+	xcore/cl/build_options.cpp \
+	xcore/cl/bundle.cpp \
+	xcore/cl/bundle.h \
 	xcore/cl/command_queue.cpp \
 	xcore/cl/context.cpp \
 	xcore/cl/device.cpp \
 	xcore/cl/device_choice.cpp \
 	xcore/cl/device_choice.h \
 	xcore/cl/embedded_files.h \
+	xcore/cl/enqueue.h \
 	xcore/cl/handle.cpp \
 	xcore/cl/kernel.cpp \
+	xcore/cl/launch.cpp \
 	xcore/cl/program.cpp \
 	xcore/cl/program_cache.cpp \
+	xcore/cl/program_store.cpp \
+	xcore/cl/program_store.h \
 	xcore/cl/query.h \
+	xcore/cl/reflection.cpp \
+	xcore/cl/reflection.h \
 	xcore/cl/source.cpp \
 	xcore/cl/source_lines.cpp \
 	xcore/cl/source_lines.h \
 	xcore/cl/source_text.cpp \
+	xcore/cl/spirv.cpp \
+	xcore/cl/spirv.h \
+	xcore/cl/trace.cpp \
+	xcore/cl/trace_json.cpp \
+	xcore/cl/trace_json.h \
 	xcore/image/color_math.cpp \
 	xcore/image/color_math.h \
 	xcore/image/colorimetry.cpp \
@@ -131,6 +149,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/plugin/loader.cpp \
 	xcore/pipeline/plugin/stamp.cpp \
 	xcore/pipeline/plugin/stamp.h \
+	xcore/pipeline/prewarm.cpp \
 	xcore/pipeline/registry.cpp \
 	xcore/pipeline/run/executor.cpp \
 	xcore/pipeline/run/executor.h \

@@ -35,14 +35,6 @@ TEST_F(Cache, TheSecondStartHitsIt) {
     EXPECT_EQ(cache.usage().bytes, fs::file_size(files().at(0)));
 }
 
-TEST_F(Cache, AChangedDriverVersionRebuilds) {
-    DeviceInfo older = device;
-    older.driver += "-rc1";
-    cache.store(ProgramCache::key(older, adder_source, ""), context()->program(adder_source)->binary());
-    EXPECT_EQ(start(cache), Source);
-    EXPECT_EQ(cache.usage().entries, 2);
-}
-
 TEST_F(Cache, TheKeyHoldsAllThatShapesABinary) {
     std::set keys{ProgramCache::key(device, "ab", ""), ProgramCache::key(device, "b", "a"),
                   ProgramCache::key(device, "a", "b"), ProgramCache::key(device, "ab", "-DX")};

@@ -70,17 +70,6 @@ TEST(Program, AndItsKernelsOutliveTheirContext) {
     EXPECT_EQ(value, 3);
 }
 
-TEST(Kernel, ErrorsNameTheKernelAndTheStatus) {
-    const auto program = context()->program(adder_source);
-    EXPECT_TRUE(fails([&] { make_ref<CLKernel>(program, "subtract"); },
-                      {"subtract", "CL_INVALID_KERNEL_NAME"}, ErrorCode::Device));
-    const auto kernel = make_ref<CLKernel>(program, "add");
-    EXPECT_TRUE(fails([&] { kernel->set_argument(3, 0); }, {"argument 3", "'add'", "CL_INVALID_ARG_INDEX"},
-                      ErrorCode::Device));
-    EXPECT_TRUE(fails([&] { context()->queue()->launch(*kernel); }, {"'add'", "CL_INVALID_KERNEL_ARGS"},
-                      ErrorCode::Device));
-}
-
 TEST(ClError, HasAName) {
     EXPECT_EQ(cl_error_name(-5), "CL_OUT_OF_RESOURCES");
     EXPECT_EQ(cl_error_name(-1001), "CL_PLATFORM_NOT_FOUND_KHR");

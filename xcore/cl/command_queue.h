@@ -3,6 +3,7 @@
 #include <span>
 
 #include <clumen/cl/kernel.h>
+#include <clumen/cl/trace.h>
 
 namespace clumen {
 
@@ -18,15 +19,23 @@ struct Rows {
     size_t buffer_offset = 0;
 };
 
-/// An in-order queue. No call waits for the device but `finish`; host memory must outlive the returned event.
+/// An in-order queue. Only `finish`, `prewarm` and debug mode wait for the device; host memory must outlive
+/// the returned event.
 class CLUMEN_API CLCommandQueue : public RefCounted {
 public:
-    CLCommandQueue(cl_context context, const CLDevice& device, bool profiling = false);
+    /// `name` is that of its track in a trace.
+    CLCommandQueue(cl_context context, const CLDevice& device, bool profiling = false,
+                   const Diagnostics& diagnostics = {}, std::string name = "queue");
 
-    /// Shares the caller's queue, which must be in-order.
-    explicit CLCommandQueue(cl_command_queue borrowed);
+    /// Shares the caller's queue, which must be in-order. It is traced only if it was made with profiling.
+    explicit CLCommandQueue(cl_command_queue borrowed, const Diagnostics& diagnostics = {});
 
-    CLEvent launch(const CLKernel& kernel, WaitList after = {});
+    /// `label` tells this launch from the kernel's others, in messages and traces.
+    CLEvent launch(const CLKernel& kernel, WaitList after = {}, std::string_view label = {});
+
+    /// Has the driver finish compiling `kernel`, whose arguments and shape are set, so that its first launch
+    /// is as quick as the rest. Its buffers are left as they are.
+    void prewarm(CLKernel& kernel);
 
     /// Neither touches the bytes between rows.
     CLEvent write(const CLBuffer& buffer, const void* host, const Rows& rows, WaitList after = {});
@@ -46,7 +55,14 @@ public:
     cl_command_queue native() const noexcept { return native_.native(); }
 
 private:
+    void record(Span span, const CLEvent& command);
+    CLEvent recorded(const char* transfer, size_t bytes, CLEvent command);
+
     CLHandle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue> native_;
+    cl_device_id device_;
+    Diagnostics diagnostics_;
+    /// Zero unless it is traced.
+    size_t track_ = 0;
 };
 
 }  // namespace clumen

@@ -1,12 +1,14 @@
 #include <algorithm>
-#include <chrono>
-#include <map>
-#include <mutex>
 
+#include <clumen/base/files.h>
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/cl/binary_container.h>
 #include <clumen/cl/context.h>
+#include <clumen/cl/program_store.h>
 #include <clumen/cl/query.h>
+#include <clumen/cl/source_text.h>
+#include <clumen/cl/spirv.h>
 
 namespace clumen {
 namespace {
@@ -28,59 +30,39 @@ CLNativeContext create_native(const CLDevice& device) {
     return context;
 }
 
+std::vector<uint8_t> read_bytes(const std::filesystem::path& file) {
+    const std::string contents = read_file(file);
+    return {contents.begin(), contents.end()};
+}
+
+/// Puts the file's name before what `work` throws.
+template <typename Work>
+auto about_file(const std::filesystem::path& file, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        fail(error.code(), "{}: {}", file.string(), error.what());
+    }
+}
+
 }  // namespace
 
 struct CLContext::State {
-    /// Each has its own lock, so that one thread's compile holds up only those that want the same program.
-    struct Slot {
-        std::mutex mutex;
-        Ref<CLProgram> program;
-    };
-
     Ref<CLDevice> device;
-    ProgramCache cache;
+    Diagnostics diagnostics;
     CLNativeContext native;
+    ProgramStore programs;
     Ref<CLCommandQueue> queue;
-    std::mutex mutex;
-    std::map<std::string, Slot> programs;
-    std::map<std::string, std::string> tunings;
-
-    Slot& slot(const std::string& key) {
-        const std::scoped_lock lock(mutex);
-        return programs[key];
-    }
-
-    Ref<CLProgram> load(const std::string& key, const std::string& options) const {
-        const auto binary = cache.load(key);
-        if (!binary) return nullptr;
-        try {
-            auto program = CLProgram::from_binary(native.native(), device, *binary, options);
-            log(LogLevel::Debug, format("program {} came from the cache", key));
-            return program;
-        } catch (const Error& error) {
-            log(LogLevel::Info, format("replacing cache entry {}: {}", key, error.what()));
-            return nullptr;
-        }
-    }
-
-    Ref<CLProgram> compile(const std::string& key, const std::string& source,
-                           const std::string& options) const {
-        const auto start = std::chrono::steady_clock::now();
-        auto program = CLProgram::from_source(native.native(), device, source, options);
-        try {
-            if (!cache.directory().empty()) cache.store(key, program->binary());
-        } catch (const Error& error) {
-            log(LogLevel::Info, format("program {} is not cached: {}", key, error.what()));
-        }
-        const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-        log(LogLevel::Info, format("compiled program {} in {:.2f} s", key, took.count()));
-        return program;
-    }
 };
 
-CLContext::CLContext(Ref<CLDevice> device, ProgramCache cache, CLNativeContext native, cl_command_queue queue)
-    : state_(new State{std::move(device), std::move(cache), std::move(native)}) {
-    state_->queue = queue ? make_ref<CLCommandQueue>(queue) : create_queue();
+CLContext::CLContext(Ref<CLDevice> device, ProgramCache cache, Diagnostics diagnostics,
+                     const CLNativeContext& native, cl_command_queue queue) {
+    const Ref<Trace> trace = diagnostics.trace;
+    // NOLINTNEXTLINE(modernize-make-unique): the store cannot be moved, so it is made in place.
+    state_.reset(
+        new State{device, std::move(diagnostics), native, {native, device, std::move(cache), trace}});
+    state_->queue =
+        queue ? make_ref<CLCommandQueue>(queue, state_->diagnostics) : create_queue(false, "default queue");
 }
 
 CLContext::~CLContext() = default;
@@ -89,56 +71,70 @@ Ref<CLContext> CLContext::create(std::string_view device) {
     return create(CLDevice::select(device));
 }
 
-Ref<CLContext> CLContext::create(Ref<CLDevice> device, ProgramCache cache) {
-    CLNativeContext native = create_native(*device);
-    return Ref<CLContext>(new CLContext(std::move(device), std::move(cache), std::move(native), nullptr));
+Ref<CLContext> CLContext::create(Ref<CLDevice> device, ProgramCache cache, Diagnostics diagnostics) {
+    const CLNativeContext native = create_native(*device);
+    return Ref<CLContext>(
+        new CLContext(std::move(device), std::move(cache), std::move(diagnostics), native, nullptr));
 }
 
 Ref<CLContext> CLContext::adopt(cl_context context, cl_device_id device, cl_command_queue queue,
-                                ProgramCache cache) {
+                                ProgramCache cache, Diagnostics diagnostics) {
     if (!context || !device)
         fail(ErrorCode::InvalidArgument, "adopting takes a context and one of its devices");
-    std::vector<cl_device_id> devices(query<cl_uint>(clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES));
-    check_cl(clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
-                              devices.data(), nullptr),
-             "listing a context's devices");
+    const auto count = query<cl_uint>(clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES);
+    const auto devices = query_list<cl_device_id>(count, clGetContextInfo, context, CL_CONTEXT_DEVICES);
     if (std::ranges::count(devices, device) == 0)
         fail(ErrorCode::InvalidArgument, "the device is not one of the adopted context's");
     if (queue && (query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) != context ||
                   query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) != device))
         fail(ErrorCode::InvalidArgument,
              "the queue belongs to another context or device than the adopted ones");
-    return Ref<CLContext>(
-        new CLContext(make_ref<CLDevice>(device), std::move(cache), CLNativeContext::retain(context), queue));
+    return Ref<CLContext>(new CLContext(make_ref<CLDevice>(device), std::move(cache), std::move(diagnostics),
+                                        CLNativeContext::retain(context), queue));
+}
+
+Ref<CLProgram> CLContext::program(const std::string& source, const BuildOptions& options) {
+    return state_->programs.from_source(source, options);
+}
+
+Ref<CLProgram> CLContext::program(const std::string& source, const std::string& flags) {
+    return program(source, BuildOptions{.flags = flags});
+}
+
+Ref<CLProgram> CLContext::load_program(const std::filesystem::path& file, const BuildOptions& options) {
+    const std::vector<uint8_t> bytes = read_bytes(file);
+    if (is_spirv(bytes))
+        return about_file(file, [&] { return state_->programs.from_spirv(bytes, options.flags); });
+    if (is_binary_container(bytes))
+        return about_file(file, [&] { return CLProgram::from_binary(native(), device(), bytes); });
+    SourceText text;
+    text.add_file({file.string(), {bytes.begin(), bytes.end()}});
+    return program(text.text(), options);
+}
+
+std::vector<uint8_t> CLContext::export_programs() {
+    return state_->programs.export_all();
+}
+
+void CLContext::import_programs(std::span<const uint8_t> exported) {
+    state_->programs.import(exported);
+}
+
+void CLContext::import_programs(const std::filesystem::path& file) {
+    const std::vector<uint8_t> bytes = read_bytes(file);
+    about_file(file, [&] { import_programs(bytes); });
 }
 
 std::filesystem::path CLContext::remember(std::string_view key, const std::string& text) {
-    const std::string name = ProgramCache::key(device()->info(), key, {});
-    const std::scoped_lock lock(state_->mutex);
-    state_->tunings[name] = text;
-    return state_->cache.store_tuning(name, text);
+    return state_->programs.remember(key, text);
 }
 
 std::optional<std::string> CLContext::recall(std::string_view key) {
-    const std::string name = ProgramCache::key(device()->info(), key, {});
-    const std::scoped_lock lock(state_->mutex);
-    if (const auto known = state_->tunings.find(name); known != state_->tunings.end()) return known->second;
-    auto text = state_->cache.load_tuning(name);
-    if (text) state_->tunings[name] = *text;
-    return text;
+    return state_->programs.recall(key);
 }
 
-Ref<CLProgram> CLContext::program(const std::string& source, const std::string& options) {
-    const std::string key = ProgramCache::key(device()->info(), source, options);
-    State::Slot& slot = state_->slot(key);
-    const std::scoped_lock lock(slot.mutex);
-    if (!slot.program) slot.program = state_->load(key, options);
-    if (!slot.program) slot.program = state_->compile(key, source, options);
-    return slot.program;
-}
-
-Ref<CLCommandQueue> CLContext::create_queue(bool profiling) const {
-    return make_ref<CLCommandQueue>(native(), *device(), profiling);
+Ref<CLCommandQueue> CLContext::create_queue(bool profiling, std::string name) const {
+    return make_ref<CLCommandQueue>(native(), *device(), profiling, state_->diagnostics, std::move(name));
 }
 
 CLBuffer CLContext::create_buffer(size_t bytes, std::string_view purpose, cl_mem_flags flags,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 
@@ -40,6 +41,10 @@ DeviceInfo describe(cl_device_id device, cl_platform_id platform) {
         .max_argument_bytes = query<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_PARAMETER_SIZE),
     };
     std::erase(info.extensions, "");
+    // OpenCL 2.1's CL_DEVICE_IL_VERSION, which older drivers refuse unless they have cl_khr_il_program.
+    constexpr cl_device_info il_version = 0x105B;
+    if (size_t size = 0; clGetDeviceInfo(device, il_version, 0, nullptr, &size) == CL_SUCCESS)
+        info.intermediate_languages = text(il_version);
     return info;
 }
 
@@ -54,6 +59,10 @@ std::vector<T> list_ids(Lister list) {
 }
 
 }  // namespace
+
+bool DeviceInfo::has_extension(std::string_view extension) const {
+    return std::ranges::find(extensions, extension) != extensions.end();
+}
 
 CLDevice::CLDevice(cl_device_id native)
     : native_(decltype(native_)::retain(native)),

@@ -13,7 +13,7 @@ namespace clumen {
 enum class DeviceType { Gpu, Cpu, Other };
 
 /// What a device says of itself. Plain data, so that plans can be made for a device that is not present.
-struct DeviceInfo {
+struct CLUMEN_API DeviceInfo {
     std::string name;
     std::string vendor;
     std::string platform;
@@ -31,6 +31,10 @@ struct DeviceInfo {
     uint64_t local_memory_bytes = 0;
     size_t max_group_size = 1;
     size_t max_argument_bytes = 1024;
+    /// Such as "SPIR-V_1.0 SPIR-V_1.1". Empty if the device takes none.
+    std::string intermediate_languages;
+
+    bool has_extension(std::string_view extension) const;
 };
 
 class CLUMEN_API CLDevice : public RefCounted {

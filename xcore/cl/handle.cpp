@@ -83,11 +83,17 @@ void check_cl(cl_int status, std::string_view action) {
 }
 
 void CLEvent::wait() const {
+    check_cl(outcome(), "a command on the device");
+}
+
+cl_int CLEvent::outcome() const noexcept {
     cl_event event = native();
-    if (!event) return;
-    const cl_int status = clWaitForEvents(1, &event);
+    if (!event) return CL_SUCCESS;
+    const cl_int waited = clWaitForEvents(1, &event);
     // The command's own status says more than CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.
-    if (!complete()) check_cl(status, "waiting for the device");
+    cl_int status = CL_SUCCESS;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return status < 0 ? status : waited;
 }
 
 bool CLEvent::complete() const {

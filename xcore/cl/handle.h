@@ -65,6 +65,8 @@ public:
     /// Both throw if the command failed.
     void wait() const;
     bool complete() const;
+    /// Waits, and returns CL_SUCCESS or the status that the command failed with.
+    cl_int outcome() const noexcept;
 
     /// How long a complete command ran, on a queue made with profiling.
     double milliseconds() const;

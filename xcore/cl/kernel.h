@@ -10,20 +10,53 @@ namespace clumen {
 
 /// Work-items in all and per group, in up to three dimensions.
 struct LaunchShape {
-    std::array<size_t, 3> global{1, 1, 1};  ///< Rounded up to whole groups at launch.
-    std::array<size_t, 3> local{0, 0, 0};   ///< Zeros leave the group's size to the driver.
+    using Sizes = std::array<size_t, 3>;
+
+    /// Rounded up to whole groups at launch. Dimensions that are left out, and so zero, count as one.
+    Sizes global{1, 1, 1};
+    /// Zeros give the size that the kernel requires, or else leave it to the driver.
+    Sizes local{0, 0, 0};
+
+    /// `count` groups of `size` work-items.
+    static constexpr LaunchShape groups(Sizes count, const Sizes& size) noexcept {
+        for (size_t axis = 0; axis < 3; ++axis)
+            count[axis] =
+                (axis > 0 && count[axis] == 0 ? 1 : count[axis]) * (size[axis] == 0 ? 1 : size[axis]);
+        return {count, size};
+    }
+};
+
+/// The argument for a `local` pointer.
+struct LocalMemory {
+    size_t bytes = 0;
 };
 
 /// An entry point, its arguments and its launch shape. Each owns its `cl_kernel`: give each thread its own.
 class CLUMEN_API CLKernel : public RefCounted {
 public:
+    /// Compiles nothing.
     CLKernel(Ref<CLProgram> program, std::string entry_point);
 
+    /// Each of these throws `InvalidArgument` unless the kernel takes that kind of thing there, of that size.
+    /// A buffer is not retained.
+    void set_argument(unsigned index, const CLBuffer& buffer) { set_argument(index, buffer.native()); }
+    void set_argument(unsigned index, cl_mem buffer_or_image);
+    void set_argument(unsigned index, cl_sampler sampler);
+    void set_argument(unsigned index, LocalMemory memory);
     void set_argument_bytes(unsigned index, const void* data, size_t size);
-    void set_argument(unsigned index, const CLBuffer& buffer);
+
+    /// An integer is refused for a `float` too, and the other way round.
     template <typename T>
-    requires std::is_trivially_copyable_v<T>
-    void set_argument(unsigned index, const T& value) { set_argument_bytes(index, &value, sizeof value); }
+    requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>) void set_argument(unsigned index,
+                                                                                         const T& value) {
+        if constexpr (std::is_arithmetic_v<T>) check_number(index, std::is_floating_point_v<T>);
+        set_argument_bytes(index, &value, sizeof value);
+    }
+
+    template <typename T>
+    void set_argument(std::string_view name, const T& value) {
+        set_argument(argument_index(name), value);
+    }
 
     /// Sets all arguments, in order.
     template <typename... Args>
@@ -32,17 +65,40 @@ public:
         (set_argument(index++, args), ...);
     }
 
+    /// Throws, suggesting the nearest name, if there is no such argument.
+    unsigned argument_index(std::string_view name) const;
+
     void set_shape(const LaunchShape& shape) noexcept { shape_ = shape; }
     const LaunchShape& shape() const noexcept { return shape_; }
 
+    /// What messages and traces call it: the entry point, until it is renamed.
     const std::string& name() const noexcept { return name_; }
+    void rename(std::string name) { name_ = std::move(name); }
+
+    const KernelInfo& info() const noexcept { return info_; }
     const Ref<CLProgram>& program() const noexcept { return program_; }
     cl_kernel native() const noexcept { return native_.native(); }
 
 private:
+    friend class CLCommandQueue;
+
+    struct Slot {
+        bool set = false;
+        /// Whether the argument is a number that is floating, or one that is not.
+        bool floating = false;
+        bool integer = false;
+        cl_mem memory = nullptr;
+    };
+
+    void check_number(unsigned index, bool floating) const;
+    void assign(unsigned index, ArgumentInfo::Kind kind, const void* data, size_t size);
+    std::string describe(unsigned index) const;
+
     Ref<CLProgram> program_;
     std::string name_;
+    const KernelInfo& info_;
     CLHandle<cl_kernel, clRetainKernel, clReleaseKernel> native_;
+    std::vector<Slot> slots_;
     LaunchShape shape_;
 };
 

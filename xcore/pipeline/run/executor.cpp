@@ -220,7 +220,7 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
     }
 
     kernels_[index]->prepare(call);
-    CLEvent launched = queue.launch(*kernels_[index], uploads_);
+    CLEvent launched = queue.launch(*kernels_[index], uploads_, format("frame {}", frame));
     uploads_.clear();
     if (profiling_) job(frame).timed.push_back({index + 1, launched});
     if (readback)

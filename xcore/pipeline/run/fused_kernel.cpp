@@ -5,7 +5,7 @@ namespace {
 
 /// Spare lanes hold stale floats, and denormal ones would slow a CPU a hundredfold. Without -w, PoCL prints a
 /// count of warnings about vectors wider than the CPU's registers.
-constexpr const char* build_options = "-cl-std=CL1.2 -cl-denorms-are-zero -w";
+const BuildOptions build_options{.flags = "-cl-denorms-are-zero -w", .measure_arguments = false};
 
 }  // namespace
 

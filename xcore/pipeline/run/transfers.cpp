@@ -47,9 +47,10 @@ void DeviceFrame::move_holds_to(Holds& holds) {
 
 Transfers::Transfers(Ref<CLContext> context, bool profiling)
     : context_(std::move(context)),
-      compute_(context_->create_queue(profiling)),
-      upload_(context_->create_queue(profiling)),
-      download_(context_->device()->info().unified_memory ? compute_ : context_->create_queue(profiling)),
+      compute_(context_->create_queue(profiling, "kernels")),
+      upload_(context_->create_queue(profiling, "uploads")),
+      download_(context_->device()->info().unified_memory ? compute_
+                                                          : context_->create_queue(profiling, "downloads")),
       device_blocks_([context = context_](size_t bytes) {
           return make_ref<Memory>(context->create_buffer(bytes, "a frame's plane"), bytes);
       }),
