@@ -139,6 +139,7 @@ void bench(JobOptions options, bool as_json) {
     job.pipeline.configure(inputs.formats(), options.output);
     Carousel carousel(job.pipeline, preload(inputs, job.pipeline), options.pipeline.frames_in_flight);
     const Timing timing = measure(carousel, frames);
+    job.observer.write_trace();
     (as_json ? print_json : print_text)(job, timing);
 }
 

@@ -31,7 +31,8 @@ struct Group {
         return command.add_option(names, take_all, help)->type_name(value_name)->group(heading);
     }
 
-    void flag(Text name, Text help, bool& target, bool value = true) const {
+    template <typename T>
+    void flag(Text name, Text help, T& target, T value = true) const {
         command
             .add_flag_callback(
                 name, [&target, value] { target = value; }, help)
@@ -110,6 +111,45 @@ CLI::App& add_job_command(CLI::App& app, Text name, Text help, JobOptions& job) 
     return command;
 }
 
+CLI::App& add_running_command(CLI::App& app, Text name, Text help, JobOptions& job) {
+    const Group group{add_job_command(app, name, help, job), "Processing"};
+    group.option("--programs", "FILE", "Take kernels from what compile exported",
+                 [&](Text v) { job.programs = v; });
+    group.option("--trace", "FILE", "Write a trace for Perfetto or Chrome", [&](Text v) { job.trace = v; });
+    group.flag("--debug-launches", "Wait for each kernel, and name one that fails", job.debug_launches);
+    return group.command;
+}
+
+void add_compile_command(CLI::App& app, CompileOptions& options, JobOptions& job) {
+    CLI::App& command =
+        add_job_command(app, "compile", "Compile OpenCL C, or all that a pipeline needs", job);
+    command.add_option("SOURCES", options.sources, "OpenCL C files, or one .spv file; none for a pipeline");
+    const Group output{command, "Output"};
+    output.option("-o,--output", "OUT", "The binary; without it, only check",
+                  [&](Text v) { options.output = v; });
+    output.option("--container", "NAME", "Type of file that the pipeline will write: raw, y4m, png, mp4...",
+                  [&](Text v) { options.run_output.container = v; });
+    output.option("--codec", "NAME", "Its video codec", [&](Text v) { options.run_output.codec = v; });
+
+    const Group sources{command, "Source files"};
+    BuildOptions& build = options.build;
+    const auto define = [&](Text v) {
+        const auto [name, value] = parse_setting(v.find('=') == std::string::npos ? v + "=1" : v);
+        build.defines[name] = value;
+    };
+    sources.option("-D,--define", "NAME[=VALUE]", "A macro", define)->take_all();
+    sources
+        .option("-I,--include", "FOLDER", "Where to look for included files",
+                [&](Text v) { options.include_folders.push_back(v); })
+        ->take_all();
+    sources.option("--std", "VERSION", "Of OpenCL C (1.2)",
+                   [&](Text v) { build.language = parse_language(v); });
+    sources.flag("--debug", "Define DEBUG rather than NDEBUG", build.debug);
+    sources.flag("--double", "Double-precision elements", build.precision, BuildOptions::Precision::Double);
+    sources.flag("--complex", "Complex elements", build.elements, BuildOptions::Elements::Complex);
+    sources.option("--flags", "TEXT", "For the compiler's command line", [&](Text v) { build.flags = v; });
+}
+
 /// CLI11 would only list what is left over. Its first word is usually a misspelling.
 void refuse_extras(const CLI::App& app, const CLI::App& command) {
     const std::vector<std::string> extras = app.remaining(true);
@@ -143,6 +183,7 @@ const CLI::App* parse(CLI::App& app, int argc, char** argv) {
     refuse_extras(app, *command);
     if (command == &app)
         fail(ErrorCode::InvalidArgument, "name a command, such as run; `clumen --help` lists them");
+    if (command->get_name() == "compile") return command;
     for (const char* flag : {"--input", "--output"})
         if (const CLI::Option* option = command->get_option_no_throw(flag); option && option->empty())
             fail(ErrorCode::InvalidArgument, "{} needs -{} (or {}); see --help", command->get_name(),
@@ -164,9 +205,10 @@ void run_command_line(int argc, char** argv) {
     bool as_json = false;
     bool with_source = false;
     std::string name;
-    add_file_flags({add_job_command(app, "run", "Process a picture, a video or sensor data", job), "Output"},
-                   output);
-    Group{add_job_command(app, "bench", "Time a pipeline from host memory to host memory", job), "Report"}
+    add_file_flags(
+        {add_running_command(app, "run", "Process a picture, a video or sensor data", job), "Output"},
+        output);
+    Group{add_running_command(app, "bench", "Time a pipeline from host memory to host memory", job), "Report"}
         .flag("--json", "Print the figures as JSON", as_json);
     Group{add_job_command(app, "plan", "Show the kernels that a pipeline becomes", job), "Report"}.flag(
         "--source", "Print their OpenCL C too", with_source);
@@ -175,6 +217,8 @@ void run_command_line(int argc, char** argv) {
           "Search"}
         .option("--budget", "SECONDS", "Start no candidate after this long (60)",
                 [&](Text v) { budget = parse_count(v, 1); });
+    CompileOptions compilation;
+    add_compile_command(app, compilation, job);
     app.add_subcommand("devices", "List the OpenCL devices");
     app.add_subcommand("handlers", "List the handlers, or one's parameters")
         ->add_option("NAME", name, "A handler");
@@ -187,6 +231,7 @@ void run_command_line(int argc, char** argv) {
     if (command == "bench") bench(job, as_json);
     if (command == "plan") plan(job, with_source);
     if (command == "autotune") autotune(job, budget);
+    if (command == "compile") compile(compilation, job);
     if (command == "devices") devices();
     if (command == "handlers") handlers(name);
     if (command == "cache") cache(name);

@@ -19,6 +19,20 @@ struct JobOptions {
     FrameFormat output;
     std::string device;
     PipelineOptions pipeline;
+    /// Files, or empty: what `compile` exported, and where the trace goes.
+    std::string programs;
+    std::string trace;
+    bool debug_launches = false;
+};
+
+/// With no sources, `compile` exports a job's programs.
+struct CompileOptions {
+    std::vector<std::string> sources;
+    std::vector<std::string> include_folders;
+    BuildOptions build;
+    std::string output;
+    /// The type of file that the job will write, which decides its pixel format.
+    io::OutputOptions run_output;
 };
 
 void run(JobOptions options, const io::OutputOptions& output);
@@ -26,6 +40,7 @@ void bench(JobOptions options, bool as_json);
 void plan(const JobOptions& options, bool with_source);
 /// `budget` is in seconds.
 void autotune(const JobOptions& options, double budget);
+void compile(const CompileOptions& options, const JobOptions& job);
 void devices();
 /// An empty name lists them all.
 void handlers(const std::string& name);

@@ -57,8 +57,10 @@ std::optional<FrameSet> Inputs::read() {
 
 Job::Job(const JobOptions& options, Inputs& inputs)
     : description(description_for(options, inputs)),
-      context(CLContext::create(options.device)),
+      observer(options, inputs.info()),
+      context(CLContext::create(CLDevice::select(options.device), ProgramCache(), observer.diagnostics())),
       pipeline(context, description, options.pipeline) {
+    if (!options.programs.empty()) context->import_programs(options.programs);
     inputs.use_device(context);
 }
 

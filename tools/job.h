@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/commands.h"
+#include "tools/observer.h"
 
 namespace clumen::cli {
 
@@ -35,6 +36,7 @@ struct Job {
     Job(const JobOptions& options, Inputs& inputs);
 
     std::string description;
+    Observer observer;
     Ref<CLContext> context;
     Pipeline pipeline;
 };

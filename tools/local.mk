@@ -8,10 +8,13 @@ tools_libcommand_la_SOURCES = \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \
+	tools/compile.cpp \
 	tools/devices.cpp \
 	tools/handlers.cpp \
 	tools/job.cpp \
 	tools/job.h \
+	tools/observer.cpp \
+	tools/observer.h \
 	tools/plan.cpp \
 	tools/print.cpp \
 	tools/print.h \

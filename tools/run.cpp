@@ -68,6 +68,9 @@ private:
 };
 
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
+    if (options.trace == output.path && !options.trace.empty())
+        fail(ErrorCode::InvalidArgument, "the trace and the output are both {}",
+             io::output_name(output.path));
     Inputs inputs(options);
     const std::unique_ptr<io::Writer> writer = io::open_writer(output, inputs.info());
     Job job(options, inputs);
@@ -84,6 +87,7 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     if (progress.done() == 0) return;  // Only Ctrl-C ends a stream before its first frame.
     if (inputs.reached_end()) writer->copy_remaining_audio();
     writer->finish();
+    job.observer.write_trace();
 
     progress.finish(format("of {} to {}", to_string(negotiation.output()), io::output_name(output.path)));
     if (was_interrupted())

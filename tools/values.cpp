@@ -95,6 +95,12 @@ int parse_lanes(std::string_view text) {
     return static_cast<int>(lanes);
 }
 
+BuildOptions::Language parse_language(std::string_view text) {
+    if (text != "1.1" && text != "1.2" && text != "2.0" && text != "3.0")
+        fail_not(text, "1.1, 1.2, 2.0 or 3.0");
+    return static_cast<BuildOptions::Language>(10 * (text[0] - '0') + text[2] - '0');
+}
+
 WindowMode parse_window_mode(std::string_view text) {
     const std::vector<std::string> names{"auto", "inline", "tile", "pass"};
     const auto found = std::ranges::find(names, lowercase(text));

@@ -17,6 +17,8 @@ std::variant<int64_t, io::Time> parse_start(std::string_view text);
 std::pair<std::string, std::string> parse_setting(std::string_view text);
 PixelFormat parse_output_format(std::string_view text);
 int parse_lanes(std::string_view text);
+/// "1.2".
+BuildOptions::Language parse_language(std::string_view text);
 WindowMode parse_window_mode(std::string_view text);
 
 }  // namespace clumen::cli
