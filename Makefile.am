@@ -7,6 +7,7 @@ AM_LDFLAGS = -pthread
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
+check_LTLIBRARIES =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 TESTS =

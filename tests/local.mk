@@ -57,6 +57,8 @@ tests_clumen_tests_SOURCES = \
 # Optimising GoogleTest's macros only slows the build; the references stay optimised.
 $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 
+include tests/layer/local.mk
+include tests/programs/local.mk
 include tests/compiler/local.mk
 include tests/user/local.mk
 endif
@@ -64,4 +66,4 @@ endif
 clean-local: clean-kernel-cache
 .PHONY: clean-kernel-cache
 clean-kernel-cache:
-	rm -rf tests/kernel-cache
+	rm -rf tests/kernel-cache tests/layer/kernel-cache

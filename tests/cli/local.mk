@@ -9,6 +9,7 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/support/frames.cpp \
 	tests/support/main.cpp \
 	tests/cli/bad_input_test.cpp \
+	tests/cli/compile_test.cpp \
 	tests/cli/files_test.cpp \
 	tests/cli/headerless_test.cpp \
 	tests/cli/real_data_test.cpp \

@@ -29,7 +29,7 @@ endif
 $(tests_embedding_clumen_embedding_tests_OBJECTS): override CXXFLAGS += -O0
 
 # Without -rpath, libtool would make an archive.
-check_LTLIBRARIES = tests/embedding/probe.la
+check_LTLIBRARIES += tests/embedding/probe.la
 tests_embedding_probe_la_SOURCES = tests/embedding/probe_plugin.cpp
 tests_embedding_probe_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath $(abs_builddir)
 tests_embedding_probe_la_LIBADD = libclumen.la

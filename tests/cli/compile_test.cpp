@@ -1,0 +1,109 @@
+// Compiling ahead, racing on the cache, and traces.
+#include <nlohmann/json.hpp>
+
+#include <clumen/base/text.h>
+
+#include "tests/cli/sandbox.h"
+#include "tests/runtime/adder.h"
+
+namespace clumen::test {
+namespace {
+
+class Compile : public Sandbox {
+protected:
+    Compile() { save("in.raw", std::string(2 * 16 * 8, 'a')); }
+
+    /// Whether PoCL, told to keep its temporary files in `folder`, generated any code.
+    bool driver_compiled(const std::string& folder) const {
+        return !shell(format("find {} -name parallel.bc", folder)).out.empty();
+    }
+
+    static constexpr const char* job = "--size 16x8 --format gray8 -p 'adjust brightness=0.2'";
+    static inline const std::string brightened = std::string(2 * 16 * 8, static_cast<char>('a' + 51));
+};
+
+TEST_F(Compile, WritesABinaryOfSeveralFiles) {
+    std::filesystem::create_directory("lib");
+    save("lib/times.h", "#define TIMES (BASE + ONE)");
+    save("first.cl", "#include <times.h>");
+    save("second.cl", adder_source);
+    const Outcome outcome = shell("clumen compile -I lib -DBASE=4 -D ONE first.cl second.cl -o add.bin");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("add(int* values, int count, int amount)"));
+    EXPECT_EQ(run_adder(*context(), context()->load_program("add.bin")), 50);
+    EXPECT_TRUE(refuses("clumen compile -I lib first.cl -o lib/times.h", 2, {"times.h", "also an input"}));
+}
+
+TEST_F(Compile, GivesPositionsAndKeepsTheOldBinary) {
+    save("bad.cl", "\nkernel void f(global int* out) { *out = nothing; }");
+    save("old.bin", "old");
+    const Outcome outcome = shell("clumen compile bad.cl -o old.bin");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("bad.cl:2:41"));
+    EXPECT_EQ(load("old.bin"), "old");
+}
+
+TEST_F(Compile, RefusesWrongUsage) {
+    save("a.cl", adder_source);
+    EXPECT_TRUE(refuses("clumen compile -o out", 2, {"source files", "--size"}));
+    EXPECT_TRUE(refuses("clumen compile a.cl -p isp", 2, {"not both"}));
+    EXPECT_TRUE(refuses("clumen compile -i sim: -DX", 2, {"-D"}));
+    EXPECT_TRUE(refuses("clumen compile a.cl --std 4", 2, {"--std", "1.2"}));
+    EXPECT_TRUE(refuses("clumen compile none.cl -o out", 1, {"none.cl"}));
+    EXPECT_TRUE(
+        refuses(format("clumen run -i in.raw {} -o out --programs a.cl", job), 1, {"a.cl", "not a clumen"}));
+    EXPECT_TRUE(refuses(format("clumen run -i in.raw {} -o out --trace in.raw", job), 2, {"also the input"}));
+    EXPECT_TRUE(refuses(format("clumen run -i in.raw {} -o out --trace out", job), 2, {"both"}));
+}
+
+TEST_F(Compile, AnExportStartsWithNoCompileByClumenOrTheDriver) {
+    const std::string keep = "POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES=1";
+    // The second export is of programs that came from the cache.
+    for (int round = 0; round < 2; ++round)
+        ASSERT_TRUE(succeeds(format(
+            "CLUMEN_CACHE_DIR=made POCL_CACHE_DIR=$PWD/made{0} clumen compile {1} -o {0}.bin", round, job)));
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_TRUE(succeeds(
+            format("CLUMEN_CACHE_DIR=camera POCL_CACHE_DIR=$PWD/camera{0} {1} clumen run -i in.raw {2} "
+                   "--programs {0}.bin -o out.raw",
+                   round, keep, job)));
+        EXPECT_EQ(load("out.raw"), brightened);
+        EXPECT_FALSE(std::filesystem::exists("camera"));
+        EXPECT_FALSE(driver_compiled(format("camera{}", round)));
+    }
+    if (context()->device()->info().platform != "Portable Computing Language") return;
+    // The cache's binary, read before the first launch, does leave PoCL something to compile.
+    ASSERT_TRUE(succeeds(
+        format("CLUMEN_CACHE_DIR=made POCL_CACHE_DIR=$PWD/control {} clumen run -i in.raw {} -o out.raw",
+               keep, job)));
+    EXPECT_TRUE(driver_compiled("control"));
+}
+
+TEST_F(Compile, EightColdProcessesAtOnceAllSucceed) {
+    const std::string run = format("CLUMEN_CACHE_DIR=cache clumen run -i in.raw {}", job);
+    EXPECT_TRUE(succeeds(
+        format("for n in 1 2 3 4 5 6 7 8; do ({} -o $n.raw || echo $n failed >&2) & done; wait", run)));
+    for (int n = 1; n <= 8; ++n) EXPECT_EQ(load(format("{}.raw", n)), brightened);
+    EXPECT_EQ(shell("ls -A cache | wc -l").out, "1\n");
+    const std::string next = shell(format("CLUMEN_LOG=debug {} -o out.raw", run)).err;
+    EXPECT_THAT(next, testing::AllOf(HasSubstr("came from the cache"), testing::Not(HasSubstr("compiled"))));
+}
+
+TEST_F(Compile, RunAndBenchWriteTraces) {
+    for (const char* command : {"run -o out.raw --debug-launches", "bench --frames 2"}) {
+        ASSERT_TRUE(
+            succeeds(format("rm -f trace.json; clumen {} -i in.raw {} --trace trace.json", command, job)));
+        std::vector<std::string> seen;
+        const auto trace = nlohmann::json::parse(load("trace.json"));
+        for (const auto& event : trace.at("traceEvents")) {
+            const auto details = event.value("args", nlohmann::json::object());
+            seen.insert(seen.end(), {event.at("name").get<std::string>(), details.value("label", ""),
+                                     details.value("name", "")});
+            EXPECT_TRUE(event.at("ph") == "M" || (event.at("ts") >= 0 && event.at("dur") >= 0)) << event;
+        }
+        EXPECT_THAT(seen, testing::IsSupersetOf({"host", "kernels", "upload", "frame 1", "download"}));
+    }
+}
+
+}  // namespace
+}  // namespace clumen::test

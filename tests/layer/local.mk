@@ -1,0 +1,19 @@
+# A program of its own, because the loader reads OPENCL_LAYERS only once. -rpath makes libtool build a shared object.
+check_LTLIBRARIES += tests/layer/test-layer.la
+tests_layer_test_layer_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
+tests_layer_test_layer_la_SOURCES = tests/layer/disguises.cpp tests/layer/hook.h tests/layer/layer.cpp tests/layer/layer.h
+
+check_PROGRAMS += tests/layer/clumen-layer-tests
+TESTS += tests/layer/clumen-layer-tests
+tests_layer_clumen_layer_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
+tests_layer_clumen_layer_tests_LDADD = xcore/libcore.la $(GTEST_LIBS) -ldl
+EXTRA_tests_layer_clumen_layer_tests_DEPENDENCIES = tests/layer/test-layer.la
+tests_layer_clumen_layer_tests_SOURCES = \
+	tests/layer/driver_test.cpp \
+	tests/layer/fixture.cpp tests/layer/fixture.h \
+	tests/layer/lifetime_test.cpp \
+	tests/programs/messages.cpp \
+	tests/support/fixtures.cpp \
+	tests/support/main.cpp
+
+$(tests_layer_clumen_layer_tests_OBJECTS): override CXXFLAGS += -O0
