@@ -70,6 +70,14 @@ INLINE floatv source_site(Source source, int x, int sites, int site, int y) {
     return source_value(source, word >> (byte % size * 8) & 0xffffffffu >> (32 - 8 * source.size));
 }
 
+// Asks a CPU to bring sample (x, y) into its second-level cache. Any place is harmless.
+INLINE void source_prefetch(Source source, int x, int y) {
+#if ON_CPU && defined(__clang__)
+    const int byte = source.packed_bits ? x * source.packed_bits >> 3 : x * source.step * source.size;
+    __builtin_prefetch((const void*)(size_t)(source_row(source, y) + byte), 0, 2);
+#endif
+}
+
 // As source_mirrored, and fast away from the edges. `step` is 1 or 2, as in Here.
 INLINE floatv source_run(Source source, int first, int step, int y) {
 #if ON_CPU

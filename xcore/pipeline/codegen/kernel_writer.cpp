@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <clumen/base/text.h>
 #include <clumen/cl/source_text.h>
 #include <clumen/pipeline/codegen/kernel_writer.h>
@@ -56,9 +58,30 @@ std::string write_sums(const Node& sum, PhaseWriter& phase, Signature& signature
                   phase.finish(), totals);
 }
 
+/// A CPU's first phase does little but wait for memory. So the last, which is all arithmetic, asks for the
+/// rows of the tile below.
+void prefetch_next_tile(const Dataflow& flow, const Fusion& fusion, PhaseWriter& phase,
+                        Signature& signature) {
+    std::vector<Binding> asked;
+    for (const auto& [node, its_phase] : fusion.phase_of) {
+        for (const Operand& operand : flow.nodes[node].inputs) {
+            const Plane& plane = operand.planes[0];
+            if (operand.access == Operand::Access::Anywhere || fusion.computes(flow, plane.id)) continue;
+            if (std::ranges::count(asked, binding_of(flow, plane.id)) > 0) continue;
+            asked.push_back(binding_of(flow, plane.id));
+            const Extent sites = sites_of(plane.grid);
+            for (int y = 0; y < sites.y; ++y)
+                phase.add_line(format("source_prefetch({}, {} * bx, {} * (by + TILE_HEIGHT + {}) + {});",
+                                      signature.source(plane.id), sites.x, sites.y, fusion.halos.front().y,
+                                      y));
+        }
+    }
+}
+
 std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
                              Signature& signature) {
     PhaseWriter phase(flow, fusion, static_cast<int>(fusion.halos.size()) - 1, signature);
+    if (fusion.shape.on_cpu && !fusion.tiles.empty()) prefetch_next_tile(flow, fusion, phase, signature);
     Stores stores(flow, phase, signature);
     for (const int root : fusion.roots) {
         const Node& node = flow.nodes[root];
