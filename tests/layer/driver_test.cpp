@@ -74,6 +74,14 @@ TEST_F(Driver, OfANewVersionRebuildsAndRefusesOldBinariesByName) {
     EXPECT_EQ(calls("clCreateProgramWithBinary"), 0);
 }
 
+TEST_F(Driver, ThatFailsABuildWithNoErrorIsAskedAgain) {
+    fail_call("clBuildProgram", 1, CL_BUILD_PROGRAM_FAILURE);
+    EXPECT_NO_THROW(start()->program(adder_source));
+    forget_calls();
+    EXPECT_THROW(start()->program("broken"), Error);
+    EXPECT_EQ(calls("clBuildProgram"), 1);
+}
+
 TEST_F(Driver, WithoutDoublesRefusesThemBeforeCompiling) {
     disguise().hidden_extensions = {"cl_khr_fp64"};
     const BuildOptions doubles{.precision = BuildOptions::Precision::Double};

@@ -86,6 +86,7 @@ CLEvent CLCommandQueue::zero(const CLBuffer& buffer, size_t bytes, WaitList afte
                             &pattern, 1, 0, bytes));
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const)
 CLEvent CLCommandQueue::barrier(WaitList after) {
     return enqueue("queueing a barrier", after, clEnqueueBarrierWithWaitList, native());
 }

@@ -10,6 +10,18 @@
 #include <clumen/cl/spirv.h>
 
 namespace clumen {
+namespace {
+
+/// A build that failed early may have no log to ask for, and that must not hide its status.
+std::string driver_log(cl_program program, cl_device_id device) {
+    try {
+        return query_text(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+}  // namespace
 
 CLProgram::CLProgram(cl_program owned, Ref<CLDevice> device, Origin origin, std::string flags)
     : native_(owned), device_(std::move(device)), origin_(origin), flags_(std::move(flags)) {}
@@ -60,8 +72,14 @@ void CLProgram::build(std::string_view source) {
     const auto start = std::chrono::steady_clock::now();
     cl_device_id id = device_->native();
     const std::string flags = origin_ == Origin::Source ? flags_ + " -cl-kernel-arg-info" : flags_;
-    const cl_int status = clBuildProgram(native(), 1, &id, flags.c_str(), nullptr, nullptr);
-    log_ = locate_messages(query_text(clGetProgramBuildInfo, native(), id, CL_PROGRAM_BUILD_LOG), source);
+    cl_int status = CL_SUCCESS;
+    // PoCL now and then fails a build, finding no error in the source, when another process is putting the
+    // same program into PoCL's own cache.
+    for (int attempts = 4; attempts > 0; --attempts) {
+        status = clBuildProgram(native(), 1, &id, flags.c_str(), nullptr, nullptr);
+        log_ = locate_messages(driver_log(native(), id), source);
+        if (status != CL_BUILD_PROGRAM_FAILURE || lowercase(log_).find("error") != std::string::npos) break;
+    }
     if (status != CL_SUCCESS)
         fail(ErrorCode::Build, "building a program for {} failed: {}\n{}", device_->info().name,
              cl_error_name(status), log_);
