@@ -80,7 +80,8 @@ TEST_F(Compile, AnExportStartsWithNoCompileByClumenOrTheDriver) {
 }
 
 TEST_F(Compile, EightColdProcessesAtOnceAllSucceed) {
-    const std::string run = format("CLUMEN_CACHE_DIR=cache clumen run -i in.raw {}", job);
+    const std::string run =
+        format("CLUMEN_CACHE_DIR=cache POCL_CACHE_DIR=$PWD/driver clumen run -i in.raw {}", job);
     EXPECT_TRUE(succeeds(
         format("for n in 1 2 3 4 5 6 7 8; do ({} -o $n.raw || echo $n failed >&2) & done; wait", run)));
     for (int n = 1; n <= 8; ++n) EXPECT_EQ(load(format("{}.raw", n)), brightened);
@@ -103,6 +104,21 @@ TEST_F(Compile, RunAndBenchWriteTraces) {
         }
         EXPECT_THAT(seen, testing::IsSupersetOf({"host", "kernels", "upload", "frame 1", "download"}));
     }
+}
+
+TEST_F(Compile, DebugModeNamesAKernelThatCrashes) {
+    if (context()->device()->info().type != DeviceType::Cpu) GTEST_SKIP() << "only a CPU crashes the process";
+    save("wild.cl",
+         "// clumen: pass pixels=rgb\n"
+         "kernel void wild(global const float* r, global const float* g, global const float* b,\n"
+         "                 global float* x, global float* y, global float* z, int w, int h, int pitch) {\n"
+         "    x[(long)w << 50] = 1;\n}");
+    const Outcome outcome = shell(
+        "ulimit -c 0; clumen run -i in.raw --size 8x8 --format rgba --frames 1 "
+        "-p 'kernel file=wild.cl' -o out.raw --debug-launches");
+    EXPECT_GT(outcome.status, 128);
+    EXPECT_THAT(outcome.err, HasSubstr("kernel 'wild' (frame 0)"));
+    EXPECT_THAT(file_names(), ElementsAre("in.raw", "wild.cl"));
 }
 
 }  // namespace
