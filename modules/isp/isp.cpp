@@ -48,9 +48,10 @@ public:
                 stage.handler->set(name.substr(prefix.size()), value);
     }
 
-    /// Even a live parameter changes the structure if it wakes its stage.
+    /// Even a live parameter changes the structure if it wakes its stage. Weighted, so no unset can cancel
+    /// that.
     unsigned structure_version() const override {
-        unsigned version = CLImageHandler::structure_version();
+        unsigned version = static_cast<unsigned>(stages_.size()) * CLImageHandler::structure_version();
         for (const Child& stage : stages_) version += !stage.develops && stage.has_settings();
         return version;
     }
@@ -58,6 +59,7 @@ public:
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const bool from_sensor = picture.model == ColorModel::Mosaic || picture.applied.contains("demosaic");
         if (from_sensor && !picture.sensor.color_matrix) picture.sensor.color_matrix = mild_matrix.m;
+        const size_t applied_before = picture.applied.size();
         for (const Child& stage : stages_) {
             const std::string& name = stage.name();
             if (settings.is_set(name) ? !settings.enabled(name) : !stage.develops && !stage.has_settings())
@@ -75,6 +77,10 @@ public:
                     "in sensor codes, as in: isp black-level.level=64");
             picture = graph.apply(stage.handler, std::move(picture));
         }
+        if (!from_sensor && picture.applied.size() == applied_before)
+            graph.warn(
+                "isp does nothing to a picture that is already developed; for raw data, give its Bayer "
+                "format");
         return picture;
     }
 

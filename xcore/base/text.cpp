@@ -74,6 +74,10 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string suggest(std::string_view word, const std::vector<std::string>& names) {
     const std::string typed = lowercase(word.substr(0, 64));
+    // A composite's parameter, typed without its stage.
+    const auto whole =
+        std::ranges::find_if(names, [&](const std::string& name) { return name.ends_with('.' + typed); });
+    if (whole != names.end()) return format("did you mean '{}'?", *whole);
     const std::string* nearest = nullptr;
     size_t least = std::max<size_t>(typed.size() / 3, 1) + 1;
     for (const std::string& name : names) {

@@ -47,7 +47,7 @@ struct CLUMEN_API FrameFormat {
 };
 
 /// "1920x1080 nv12 (bt709, limited)".
-CLUMEN_API std::string to_string(const FrameFormat& format);
+CLUMEN_API std::string to_string(const FrameFormat& frame);
 
 struct PlaneLayout {
     size_t offset = 0;
@@ -61,7 +61,7 @@ struct CLUMEN_API FrameLayout {
 
     /// `stride` is the first plane's pitch, and the others follow in proportion. Zero means no padding.
     /// Throws if a row does not fit.
-    static FrameLayout of(const FrameFormat& format, size_t stride = 0);
+    static FrameLayout of(const FrameFormat& frame, size_t stride = 0);
 };
 
 }  // namespace clumen

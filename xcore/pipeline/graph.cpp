@@ -19,6 +19,7 @@ struct Graph::State {
     std::map<std::string, int> choices;
     size_t inputs_taken = 0;
     int handler = -1;
+    bool finishing = false;
 
     std::string label(const std::string& given) const {
         return given.empty() && handler >= 0 ? flow.handlers[handler]->info().name : given;
@@ -106,6 +107,10 @@ Picture Graph::convert(Picture picture, const Accepts& accepts) {
         const auto developer = std::ranges::find_if(handlers, &HandlerInfo::develops_mosaic);
         if (developer == handlers.end())
             fail(ErrorCode::Unsupported, "the registry has no handler that develops Bayer data");
+        if (!state_->finishing && picture.applied.empty())
+            warn(
+                "Bayer data was only demosaiced, so it will look dark and green; to develop it, start with "
+                "'isp !'");
         picture = apply(developer->create(*developer), std::move(picture));
     }
     return convert_for_handler(*this, std::move(picture), accepts);
@@ -212,6 +217,7 @@ Dataflow Graph::finish(Picture picture) {
     for (const PlaneInfo& plane : flow.planes)
         if (plane.source < 0) fail(ErrorCode::Internal, "a handler made a feedback plane and never fed it");
 
+    state_->finishing = true;
     flow.output = complete_output(picture, flow.inputs.front(), state_->requested);
     Node pack{.work = Node::Pack{},
               .label = format("pack {}", flow.output.pixels.name()),

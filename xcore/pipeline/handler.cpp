@@ -14,16 +14,21 @@ void CLImageHandler::set(std::string_view name, const Value& value) {
     const Parameter& declared = parameter(name);
     Value checked;
     try {
-        checked = declared.check(value);
+        if (value != Value()) checked = declared.check(value);
     } catch (const Error& error) {
         fail(error.code(), "{}: {}", info_.name, error.what());
     }
     const std::scoped_lock lock(mutex_);
-    if (settings_->is_set(name) && settings_->value(name) == checked) return;
+    const bool unsetting = checked == Value();
+    if (settings_->is_set(name) ? settings_->value(name) == checked && !unsetting : unsetting) return;
     auto changed = std::make_shared<Settings>(*settings_);
-    changed->set(declared.name, std::move(checked));
+    if (unsetting)
+        changed->unset(declared);
+    else
+        changed->set(declared.name, std::move(checked));
     settings_ = std::move(changed);
-    if (!declared.live) ++structure_version_;
+    // What a handler does with a parameter unset may differ in kind, not just in value.
+    if (!declared.live || unsetting) ++structure_version_;
 }
 
 std::shared_ptr<const Settings> CLImageHandler::settings() const {

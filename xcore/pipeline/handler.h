@@ -45,8 +45,12 @@ public:
 
     const HandlerInfo& info() const noexcept { return info_; }
 
-    /// Sets a parameter from a value or its text, from any thread. It holds from the next frame pushed.
+    /// Sets a parameter from a value or its text, from any thread. It holds from the next frame pushed. An
+    /// empty `Value` unsets it.
     virtual void set(std::string_view name, const Value& value);
+
+    /// Those of `info()`, and any that this instance has gained, as from a file.
+    virtual std::vector<Parameter> parameters() const { return info_.parameters; }
 
     /// The values now. Later changes leave the snapshot as it is.
     std::shared_ptr<const Settings> settings() const;

@@ -67,6 +67,7 @@ public:
     const std::vector<double>& list(std::string_view name) const;
 
     void set(const std::string& name, Value value);
+    void unset(const Parameter& parameter) { entries_[parameter.name] = {parameter.initial}; }
 
 private:
     struct Entry {

@@ -17,6 +17,28 @@ void check_frame(const Frame& frame, const FrameFormat& expected, std::string_vi
              to_string(found), to_string(expected));
 }
 
+/// Whether two frames' planes lie in the same stretch of memory.
+bool overlap(const Frame& a, const Frame& b) {
+    const auto extent = [](const Frame& frame, int index) {
+        const FramePlane& plane = frame.planes()[index];
+        const FrameFormat& shape = frame.format();
+        const uintptr_t begin = reinterpret_cast<uintptr_t>(plane.memory->host()) + plane.offset;
+        return std::pair(begin, begin + plane.pitch * (shape.pixels.rows(index, shape.height) - 1) +
+                                    shape.pixels.row_bytes(index, shape.width));
+    };
+    for (int i = 0; i < std::ssize(a.planes()); ++i) {
+        for (int j = 0; j < std::ssize(b.planes()); ++j) {
+            const Memory& first = *a.planes()[i].memory;
+            const Memory& second = *b.planes()[j].memory;
+            const bool comparable = &first == &second || (first.host() && second.host());
+            if (comparable && extent(a, i).first < extent(b, j).second &&
+                extent(b, j).first < extent(a, i).second)
+                return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 struct Pipeline::State {
@@ -42,16 +64,31 @@ struct Pipeline::State {
         return *executor;
     }
 
-    Plan plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output) const {
+    Plan plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output, bool tuning) const {
         const DeviceInfo& device = context->device()->info();
         Dataflow flow = chain.expand(input_formats, output, options.schedule.choices);
-        const auto tuned = options.use_tuning && options.schedule == Schedule{}
-                               ? recall_schedule(*context, flow)
-                               : std::nullopt;
+        const auto tuned =
+            tuning && options.schedule == Schedule{} ? recall_schedule(*context, flow) : std::nullopt;
         if (!tuned) return make_plan(std::move(flow), device, options.schedule);
         Plan result = make_plan(chain.expand(input_formats, output, tuned->choices), device, *tuned);
         result.tuned = true;
         return result;
+    }
+
+    /// A stored schedule may not suit a kernel that has been edited since.
+    std::unique_ptr<Executor> build(const std::vector<FrameFormat>& input_formats,
+                                    const FrameFormat& output) {
+        Plan first = plan(input_formats, output, options.use_tuning);
+        const bool tuned = first.tuned;
+        try {
+            return std::make_unique<Executor>(context, std::move(first), options.profile, results);
+        } catch (const Error&) {
+            if (!tuned) throw;
+        }
+        auto untuned =
+            std::make_unique<Executor>(context, plan(input_formats, output, false), options.profile, results);
+        log(LogLevel::Warning, "this pipeline's stored tuning no longer builds; run clumen autotune again");
+        return untuned;
     }
 
     std::vector<Ref<FramePool>> pools_for(const std::vector<FrameFormat>& formats) const {
@@ -82,17 +119,15 @@ void Pipeline::check(std::string_view description, const Registry& registry) {
 }
 
 PlanSummary Pipeline::explain(const std::vector<FrameFormat>& inputs, const FrameFormat& output) const {
-    return state_->plan(inputs, output).summary();
+    return state_->plan(inputs, output, state_->options.use_tuning).summary();
 }
 
 FrameFormat Pipeline::configure(const std::vector<FrameFormat>& inputs, const FrameFormat& output) {
     State& state = *state_;
     // Read first: a change made while the chain expands must bring on another configure.
     const unsigned version = state.chain.structure_version();
-    Plan plan = state.plan(inputs, output);
-    std::vector<Ref<FramePool>> pools = state.pools_for(plan.flow.inputs);
-    auto executor =
-        std::make_unique<Executor>(state.context, std::move(plan), state.options.profile, state.results);
+    auto executor = state.build(inputs, output);
+    std::vector<Ref<FramePool>> pools = state.pools_for(executor->plan().flow.inputs);
 
     if (state.executor) state.executor->end_stream();
     state.results.reset_profile(executor->profile_rows());
@@ -144,6 +179,12 @@ void Pipeline::push(const std::vector<Frame>& frames, const Frame& destination) 
     for (size_t i = 0; i < frames.size(); ++i) check_frame(frames[i], flow.inputs[i], "input");
     if (destination) check_frame(destination, flow.output, "destination");
 
+    for (const Frame& frame : frames)
+        if (overlap(frame, destination))
+            fail(ErrorCode::InvalidArgument,
+                 "the destination overlaps an input frame; a pipeline cannot work in place");
+
+    state.results.mark_start();
     state.results.wait_for_device(state.options.frames_in_flight - 1);
     state.executor->push(frames, destination);
 }
@@ -160,8 +201,25 @@ std::optional<Frame> Pipeline::pull_queued() {
     return state_->results.take_queued();
 }
 
+std::optional<Frame> Pipeline::pull_or_end() {
+    for (;;) {
+        const bool more = state_->results.wait_for_frame_or_end();
+        if (auto frame = pull(); frame || !more) return frame;
+    }
+}
+
+void Pipeline::end_stream() {
+    try {
+        if (state_->executor) state_->executor->end_stream();
+    } catch (...) {
+        state_->results.mark_end();
+        throw;
+    }
+    state_->results.mark_end();
+}
+
 std::vector<Frame> Pipeline::drain() {
-    if (state_->executor) state_->executor->end_stream();
+    end_stream();
     std::vector<Frame> frames;
     while (auto frame = pull()) frames.push_back(std::move(*frame));
     return frames;
@@ -170,6 +228,7 @@ std::vector<Frame> Pipeline::drain() {
 void Pipeline::flush() {
     if (state_->executor) state_->executor->abandon_stream();
     state_->results.clear();
+    state_->results.mark_end();
 }
 
 Ref<CLImageHandler> Pipeline::handler(std::string_view name) const {

@@ -60,8 +60,8 @@ struct StepTime {
 
 /// A chain of handlers, compiled for a device, that frames stream through in order.
 ///
-/// One thread may push while another pulls, and any thread may `set`. `configure`, `drain` and `flush` belong
-/// to the thread that pushes.
+/// One thread may push while another pulls, and any thread may `set`. `configure`, `end_stream`, `drain` and
+/// `flush` belong to the thread that pushes.
 class CLUMEN_API Pipeline {
 public:
     /// Parses `description`, such as "isp ! sharpen amount=0.6". An empty one only converts formats.
@@ -92,7 +92,9 @@ public:
 
     /// Queues a frame, or one for each input; the first gives the result its time and metadata. Leave the
     /// pixels alone while the pipeline holds the frame. It waits only for the device, never for `pull`, so
-    /// results gather until they are pulled. The result is written to `destination` if there is one.
+    /// results gather until they are pulled. The result is written to `destination` if there is one, which
+    /// must stay valid until it is pulled and may not overlap an input. The colorimetry is the configured
+    /// one, whatever the frames' own formats say.
     void push(const Frame& frame, const Frame& destination = {});
     void push(const std::vector<Frame>& frames, const Frame& destination = {});
 
@@ -105,7 +107,13 @@ public:
     /// lets other work on the device follow with no wait on the host.
     std::optional<Frame> pull_queued();
 
-    /// Ends the stream and returns every frame not yet pulled. The next `push` starts a new stream.
+    /// For a thread that only pulls: waits for a result, pushed yet or not. Gives nothing once the stream has
+    /// ended and all its frames have been pulled.
+    std::optional<Frame> pull_or_end();
+
+    /// Brings out the frames held back, and leaves them to be pulled. The next `push` starts a new stream.
+    void end_stream();
+    /// Ends the stream and returns every frame not yet pulled.
     std::vector<Frame> drain();
     /// Ends the stream and drops every frame not yet pulled, as after a seek.
     void flush();

@@ -58,6 +58,7 @@ std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion
             if (binding.kind == Binding::Kind::Input) unpacked.insert(binding.index);
         }
     }
+    labels.reserve(unpacked.size() + fusion.members.size());
     for (const int input : unpacked) labels.push_back(format("unpack {}", flow.inputs[input].pixels.name()));
     // A handler's stages, and a conversion's, come close together but not always in a row.
     std::set<std::string> seen;

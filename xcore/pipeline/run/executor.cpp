@@ -130,7 +130,7 @@ void Executor::tick(int64_t now) {
         flight.frame.ready = {};
         flight.timed = std::move(finished.timed);
     }
-    retire(now);
+    retire(now, written);
     if (finishing >= 0) {
         const std::vector<CLEvent> downloads = transfers_.download(output_, written);
         flight.done = downloads.empty() ? written : downloads.back();
@@ -143,11 +143,11 @@ void Executor::tick(int64_t now) {
     transfers_.flush();
 }
 
-void Executor::retire(int64_t now) {
+void Executor::retire(int64_t now, CLEvent& last) {
     const int64_t oldest = pushed_ - std::ssize(jobs_);
     if (const int64_t frame = now - plan_.input_lifetime; frame >= oldest && frame < pushed_) {
         for (DeviceFrame& input : job(frame).inputs) {
-            transfers_.release(input);
+            if (const CLEvent released = transfers_.release(input)) last = released;
             input.move_holds_to(retired_);
         }
     }

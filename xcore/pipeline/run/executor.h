@@ -55,7 +55,8 @@ private:
     void abandoning_on_error(Work work);
     void start_stream();
     void tick(int64_t now);
-    void retire(int64_t now);
+    /// Moves `last`, the event that the next flight must follow, past any hooks that this queues.
+    void retire(int64_t now, CLEvent& last);
     void run_host_step(const Step& step, int64_t frame);
     CLEvent launch(size_t index, int64_t frame);
     DevicePlane bind(const Binding& binding, int64_t frame);

@@ -3,10 +3,37 @@
 #include <clumen/pipeline/run/result_queue.h>
 
 namespace clumen {
+namespace {
+
+/// Waits, and leaves a failure for `settle` to report.
+void await(const CLEvent& event) {
+    cl_event native = event.native();
+    if (native) clWaitForEvents(1, &native);
+}
+
+}  // namespace
 
 void ResultQueue::add(Flight flight) {
     const std::scoped_lock lock(mutex_);
     unfinished_.push_back(std::move(flight));
+    changed_.notify_all();
+}
+
+void ResultQueue::mark_start() {
+    const std::scoped_lock lock(mutex_);
+    ended_ = false;
+}
+
+void ResultQueue::mark_end() {
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    changed_.notify_all();
+}
+
+bool ResultQueue::wait_for_frame_or_end() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return ended_ || !finished_.empty() || first_untaken() != unfinished_.end(); });
+    return !ended_;
 }
 
 void ResultQueue::count_times(const Flight& flight) {
@@ -24,8 +51,16 @@ CLEvent ResultQueue::settle(size_t allowed) {
     // Outlives the lock: dropping a frame may run its owner's code.
     std::vector<Holds> released;
     const std::scoped_lock lock(mutex_);
-    while (!unfinished_.empty() && unfinished_.front().done.complete()) {
+    while (!unfinished_.empty()) {
         Flight& flight = unfinished_.front();
+        try {
+            if (!flight.done.complete()) break;
+        } catch (const Error&) {
+            // Reported once, so that the frames around it can still be pulled.
+            released.push_back(std::move(flight.holds));
+            unfinished_.pop_front();
+            throw;
+        }
         count_times(flight);
         if (flight.frame) finished_.push_back(std::move(flight.frame));
         released.push_back(std::move(flight.holds));
@@ -35,7 +70,7 @@ CLEvent ResultQueue::settle(size_t allowed) {
 }
 
 void ResultQueue::wait_for_device(size_t count) {
-    while (const CLEvent oldest = settle(count)) oldest.wait();
+    while (const CLEvent oldest = settle(count)) await(oldest);
 }
 
 std::optional<Frame> ResultQueue::take_finished() {
@@ -57,7 +92,7 @@ std::optional<Frame> ResultQueue::take(bool wait) {
             if (auto frame = take_finished()) return frame;
             if (!wait || first_untaken() == unfinished_.end()) return std::nullopt;
         }
-        oldest.wait();
+        await(oldest);
     }
 }
 

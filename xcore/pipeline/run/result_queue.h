@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <deque>
 #include <mutex>
 
@@ -15,6 +16,11 @@ public:
 
     /// Waits until at most `count` frames are unfinished.
     void wait_for_device(size_t count);
+
+    void mark_start();
+    void mark_end();
+    /// Returns false if the stream has ended.
+    bool wait_for_frame_or_end();
 
     std::optional<Frame> take(bool wait);
     std::optional<Frame> take_queued();
@@ -37,6 +43,8 @@ private:
     Flights::iterator first_untaken();
 
     mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    bool ended_ = false;
     /// One that `take_queued` has had stays here, with no frame, for the sake of what it holds.
     Flights unfinished_;
     std::deque<Frame> finished_;

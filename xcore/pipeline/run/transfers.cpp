@@ -16,6 +16,10 @@ Rows rows_of(const Frame& frame, int plane, const DevicePlane& device) {
             device.offset};
 }
 
+bool has_hooks(const Memory& memory) {
+    return typeid(memory) != typeid(Memory);
+}
+
 /// Calls `visit` for each block that holds planes of `frame`, once; `in_place` tells if kernels use it
 /// directly.
 template <typename Visit>
@@ -120,10 +124,13 @@ DeviceFrame Transfers::upload(const Frame& frame, std::vector<CLEvent>& events) 
     return placed;
 }
 
-void Transfers::release(const DeviceFrame& input) {
+CLEvent Transfers::release(const DeviceFrame& input) {
+    bool hooked = false;
     for_each_block(input, [&](Memory& memory, const CLBuffer&, bool in_place) {
         if (in_place) memory.release(*compute_);
+        hooked |= in_place && has_hooks(memory);
     });
+    return hooked ? compute_->barrier() : CLEvent{};
 }
 
 DeviceFrame Transfers::prepare_output(const Frame& frame, bool pooled) {
@@ -155,7 +162,7 @@ std::vector<CLEvent> Transfers::download(const DeviceFrame& output, const CLEven
     for_each_block(output, [&](Memory& memory, const CLBuffer& buffer, bool in_place) {
         if (in_place && memory.host()) events.push_back(queue.read(buffer, memory.host(), {memory.size()}));
         memory.release(queue);
-        hooked |= typeid(memory) != typeid(Memory);
+        hooked |= has_hooks(memory);
     });
     // The frame is done only after whatever a subclass's hook has queued.
     if (hooked) events.push_back(queue.barrier(after));

@@ -37,8 +37,8 @@ public:
 
     /// Queues an input frame's way to the device, and adds to `events` what kernels must wait for.
     DeviceFrame upload(const Frame& frame, std::vector<CLEvent>& events);
-    /// After the last kernel that reads it.
-    void release(const DeviceFrame& input);
+    /// After the last kernel that reads it. Returns the end of whatever its hooks have queued, if it has any.
+    CLEvent release(const DeviceFrame& input);
 
     /// Finds room for an output frame. The pixels around those of a frame that is not `pooled` are kept.
     DeviceFrame prepare_output(const Frame& frame, bool pooled);
