@@ -1,4 +1,5 @@
-// Sobel's edge detector. A window stage in plain scalar code.
+// Sobel's edge detector on luma; follow it with `adjust saturation=0` to drop the colour. A window stage in
+// plain scalar code.
 //
 // clumen: window pixels=luma radius=1
 // clumen: param name=gain default=1 min=0 max=16 help="Brightness of the edges"

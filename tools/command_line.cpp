@@ -177,6 +177,8 @@ const CLI::App* parse(CLI::App& app, int argc, char** argv) {
         app.exit(request);
         return nullptr;
     } catch (const CLI::ParseError& error) {
+        if (std::string_view(error.what()).starts_with("--pipeline: At Most"))
+            fail(ErrorCode::InvalidArgument, "-p is given twice; join the handlers with '!' in one pipeline");
         fail(ErrorCode::InvalidArgument, "{}; see --help", error.what());
     }
     const CLI::App* command = app.get_subcommands().empty() ? &app : app.get_subcommands().front();

@@ -33,6 +33,12 @@ void show(const HandlerInfo& handler) {
 
 void handlers(const std::string& name) {
     const Registry registry = Registry::standard();
+    if (name.ends_with(".cl")) {
+        const auto kernel = registry.create("kernel");
+        kernel->set("file", name);
+        show({.name = "kernel", .summary = "Runs " + name, .parameters = kernel->parameters()});
+        return;
+    }
     if (!name.empty()) {
         show(registry.find(name));
         return;

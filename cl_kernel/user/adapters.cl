@@ -1,6 +1,7 @@
 // What a user's stage can use, and the adapters that give its function a stage's signature.
 #include "core/math.cl"
 #include "core/stage.cl"
+#include "core/warp.cl"
 
 // Here, for a function of one pixel.
 typedef struct {
@@ -38,11 +39,19 @@ INLINE Pixel pixel_of(Here at, int lane) {
     return (Pixel){((int*)&at.x)[lane], at.y, at.width, at.height, at.site_x, at.site_y};
 }
 
-// How far a map's result moves for one step to the right or down, whichever is more, given it at all three.
-// A jump, as at a seam, is not a footprint, and would blur the pixels beside it.
-INLINE floatv stretch_of(floatv2 at, floatv2 right, floatv2 down) {
-    const floatv2 across = {right.x - at.x, right.y - at.y}, along = {down.x - at.x, down.y - at.y};
-    const floatv stretch =
-        native_sqrt(maxv(across.x * across.x + across.y * across.y, along.x * along.x + along.y * along.y));
-    return stretch < 16.0f ? maxv(stretch, 1e-3f) : (floatv)1.0f;
+// TAP, held within the declared radius.
+#define WITHIN(offset, radius) ((offset) < -(radius) ? -(radius) : (offset) > (radius) ? (radius) : (offset))
+#define TAP_WITHIN(window, dx, dy, radius) \
+    ((window).centre[WITHIN(dy, radius) * (window).pitch + WITHIN(dx, radius)])
+
+// How far a map's result moves for one step. A jump, as at a seam, is no footprint, and would blur its sides.
+INLINE floatv step_of(floatv from, floatv to) {
+    const floatv step = absv(to - from);
+    return step <= MAX_FOOTPRINT ? maxv(step, 1e-3f) : (floatv)1.0f;
+}
+
+// Where `place` leads, given a map's result there, one step to the right and one step down.
+INLINE floatv4 mapped_place(floatv4 place, floatv2 to, floatv2 right, floatv2 down) {
+    return (floatv4){to.x, to.y, footprint(place, step_of(to.x, right.x), step_of(to.x, down.x)),
+                     footprint(place, step_of(to.y, right.y), step_of(to.y, down.y))};
 }

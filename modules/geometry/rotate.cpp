@@ -18,7 +18,7 @@ Warp free_turn(int width, int height, double degrees) {
             .map = Stage{
                 .source = CLSource::builtin("core/warp.cl"),
                 .function = "warp_affine",
-                .coefficients = Coefficients::fixed({c, s, x - c * x - s * y, -s, c, y + s * x - c * y, 1})}};
+                .coefficients = Coefficients::fixed({c, s, x - c * x - s * y, -s, c, y + s * x - c * y})}};
 }
 
 class Rotate : public CLImageHandler {

@@ -42,6 +42,21 @@ Signature expected_signature(const Declaration& declaration) {
     return signature;
 }
 
+/// Parameters go by position, so a name in another's place is a mistake. A pass gets their bytes unconverted.
+bool fits(const Symbols::Function& function, const Signature& expected, const Declaration& declaration) {
+    if (function.return_type != expected.result || function.arguments.size() != expected.arguments.size())
+        return false;
+    const size_t first = expected.arguments.size() - declaration.parameters.size();
+    for (size_t place = first; place < expected.arguments.size(); ++place) {
+        const Symbols::Argument& argument = function.arguments[place];
+        const bool wants_float = expected.arguments[place].starts_with("float");
+        if (declaration.kind == Kind::Pass && wants_float != (argument.type == "float")) return false;
+        for (size_t other = first; other < expected.arguments.size(); ++other)
+            if (other != place && expected.arguments[other].ends_with(' ' + argument.name)) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 std::string type_name(std::string_view stem, int channels) {
@@ -65,7 +80,12 @@ void find_entry_point(Declaration& declaration) {
 
     declaration.lane_typed = found->return_type.starts_with("floatv");
     const Signature expected = expected_signature(declaration);
-    if (found->return_type != expected.result || found->arguments != std::ssize(expected.arguments))
+    if (const Symbols& symbols = declaration.symbols;
+        declaration.kind == Kind::Window && symbols.farthest_tap > declaration.radius)
+        fail(ErrorCode::InvalidArgument,
+             "{}:{}: this TAP reaches {} pixels, but the window declares radius={}", file,
+             symbols.farthest_tap_line, symbols.farthest_tap, declaration.radius);
+    if (!fits(*found, expected, declaration))
         fail(ErrorCode::InvalidArgument,
              "{}:{}: by the file's declarations, this function must be: {}{} {}({})", file, found->line,
              declaration.kind == Kind::Pass ? "kernel " : "", expected.result, found->name,

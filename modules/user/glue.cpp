@@ -37,9 +37,10 @@ std::string call_body(const Declaration& declaration, const std::string& functio
     if (declaration.kind == Kind::Window) {
         const int side = 2 * declaration.radius + 1;
         prepare = format(
-            "{0} taps[{1}]; UNROLL for (int i = 0; i < {1}; ++i) taps[i] = GET_LANE_{2}(in.centre[i - {3}], "
+            "{0} taps[{1}]; {4}for (int i = 0; i < {1}; ++i) taps[i] = GET_LANE_{2}(in.centre[i - {3}], "
             "lane); ",
-            type_name("float", channels), side * side, channels, side * side / 2);
+            type_name("float", channels), side * side, channels, side * side / 2,
+            declaration.radius <= 2 ? "UNROLL " : "");
         in = format("({}){{taps + {}, {}}}", type_name("PixelWindow", channels), side * side / 2, side);
     }
     return format(
@@ -63,10 +64,10 @@ std::string warp_adapter(const Declaration& declaration, const std::string& name
     const size_t count = declaration.parameters.size();
     return format(
         "INLINE floatv2 {0}_map(floatv2 in, Coefficients k) {{ {1} }} "
-        "INLINE floatv3 {0}(floatv3 in, Here at, Coefficients k) {{ "
-        "const floatv2 to = {0}_map((floatv2){{in.x, in.y}}, k); "
-        "return (floatv3){{to.x, to.y, in.z * stretch_of(to, {0}_map((floatv2){{in.x + 1.0f, in.y}}, k), "
-        "{0}_map((floatv2){{in.x, in.y + 1.0f}}, k))}}; }}\n",
+        "INLINE floatv4 {0}(floatv4 in, Here at, Coefficients k) {{ "
+        "return mapped_place(in, {0}_map((floatv2){{in.x, in.y}}, k), {0}_map((floatv2){{in.x + 1.0f, "
+        "in.y}}, k), "
+        "{0}_map((floatv2){{in.x, in.y + 1.0f}}, k)); }}\n",
         name, call_body(declaration, function, 2, format("(float2)(k[{}], k[{}])", count, count + 1)));
 }
 
@@ -77,7 +78,8 @@ Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
     const std::string suffix = digest(declaration.source.name + user_text).substr(0, 8);
     std::set<std::string> names(declaration.symbols.names.begin(), declaration.symbols.names.end());
     // A macro would rename these as members too.
-    for (const char* member : {"x", "y", "z", "w", "width", "height", "first", "centre", "pitch"})
+    for (const char* member :
+         {"x", "y", "z", "w", "width", "height", "first", "step", "site_x", "site_y", "centre", "pitch"})
         names.erase(member);
     const std::string function = names.contains(declaration.function)
                                      ? format("{}_{}", declaration.function, suffix)
@@ -88,7 +90,10 @@ Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
     macros.insert(names.begin(), names.end());
     for (const auto& [name, value] : defines) macros.insert(name);
     std::string before = "#include \"user/adapters.cl\"\n";
-    std::string after;
+    std::string after = "#pragma pop_macro(\"TAP\")\n";
+    before +=
+        format("#pragma push_macro(\"TAP\")\n#undef TAP\n#define TAP(w, dx, dy) TAP_WITHIN(w, dx, dy, {})\n",
+               declaration.radius);
     for (const std::string& macro : macros) {
         before += format("#pragma push_macro(\"{}\")\n", macro);
         if (names.contains(macro)) before += format("#undef {0}\n#define {0} {0}_{1}\n", macro, suffix);

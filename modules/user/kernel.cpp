@@ -52,6 +52,14 @@ public:
         values_[std::string(name)] = value;
     }
 
+    std::vector<Parameter> parameters() const override {
+        std::vector<Parameter> all = info().parameters;
+        const std::scoped_lock lock(mutex_);
+        if (latest_)
+            all.insert(all.end(), latest_->info().parameters.begin(), latest_->info().parameters.end());
+        return all;
+    }
+
     void check() const override {
         if (!settings()->is_set("file"))
             fail(ErrorCode::InvalidArgument, "kernel needs file=, the path of a .cl file");

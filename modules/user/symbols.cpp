@@ -1,6 +1,9 @@
 #include "modules/user/symbols.h"
 
 #include <algorithm>
+#include <span>
+
+#include <clumen/base/text.h>
 
 namespace clumen {
 namespace {
@@ -53,16 +56,49 @@ std::vector<Token> tokenise(std::string_view text, std::vector<std::string>& mac
     return tokens;
 }
 
-/// Passes over the bracket at `index` and what it holds. Returns how many comma-separated items that is.
-int skip_brackets(const std::vector<Token>& tokens, size_t& index) {
-    int items = 1;
+using Item = std::span<const Token>;
+
+/// Passes over the bracket at `index` and what it holds. Returns that, split at its commas.
+std::vector<Item> read_brackets(const std::vector<Token>& tokens, size_t& index) {
+    std::vector<Item> items;
+    size_t start = index + 1;
     for (int depth = 0; index < tokens.size(); ++index) {
         const char c = tokens[index].text[0];
         depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
-        items += depth == 1 && c == ',';
+        if (depth != 0 && (depth != 1 || c != ',')) continue;
+        if (index > start) items.emplace_back(&tokens[start], index - start);
+        start = index + 1;
         if (depth == 0) break;
     }
     return items;
+}
+
+void find_farthest_tap(const std::vector<Token>& tokens, Symbols& symbols) {
+    for (size_t index = 0; index + 1 < tokens.size(); ++index) {
+        if (tokens[index].text != "TAP" || tokens[index + 1].text != "(") continue;
+        size_t bracket = index + 1;
+        for (Item offset : read_brackets(tokens, bracket)) {
+            if (offset[0].text == "-") offset = offset.subspan(1);
+            const double distance = offset.size() == 1 ? parse_number(offset[0].text).value_or(0) : 0;
+            if (distance <= symbols.farthest_tap) continue;
+            symbols.farthest_tap = static_cast<int>(std::min(distance, 1e6));
+            symbols.farthest_tap_line = tokens[index].line;
+        }
+    }
+}
+
+/// At the name before a bracket, which starts a function if a body follows.
+void read_function(const std::vector<Token>& tokens, size_t& index, Symbols& symbols) {
+    Symbols::Function function{std::string(tokens[index].text),
+                               index ? std::string(tokens[index - 1].text) : "",
+                               {},
+                               tokens[index].line};
+    for (const Item item : read_brackets(tokens, ++index))
+        function.arguments.push_back(
+            {item.size() > 1 ? std::string(item[item.size() - 2].text) : "", std::string(item.back().text)});
+    if (index + 1 >= tokens.size() || tokens[index + 1].text != "{") return;
+    symbols.names.push_back(function.name);
+    symbols.functions.push_back(std::move(function));
 }
 
 }  // namespace
@@ -70,23 +106,26 @@ int skip_brackets(const std::vector<Token>& tokens, size_t& index) {
 Symbols Symbols::scan(std::string_view text) {
     Symbols symbols;
     const std::vector<Token> tokens = tokenise(text, symbols.macros);
+    find_farthest_tap(tokens, symbols);
     const auto at = [&](size_t index) {
         return index < tokens.size() ? tokens[index].text : std::string_view();
+    };
+    const auto is_one_of = [](std::string_view token, std::string_view marks) {
+        return token.size() == 1 && marks.find(token) != std::string_view::npos;
     };
     bool in_initialiser = false;
     for (size_t index = 0; index < tokens.size(); ++index) {
         const std::string_view token = at(index);
-        const std::string_view next = at(index + 1);
-        if (token == "=" || token == "," || token == ";") in_initialiser = token == "=";
-        if (token == "(" || token == "[" || token == "{") skip_brackets(tokens, index);
-        if (in_initialiser || !is_name(token)) continue;
-        if (next == "=" || next == "[" || next == ";" || next == ",") symbols.names.emplace_back(token);
-        if (next != "(") continue;
-        Function function{std::string(token), std::string(at(index - 1)), 0, tokens[index].line};
-        function.arguments = skip_brackets(tokens, ++index);
-        if (at(index + 1) != "{") continue;
-        symbols.names.push_back(function.name);
-        symbols.functions.push_back(std::move(function));
+        if (is_one_of(token, "=,;")) in_initialiser = token == "=";
+        if (is_one_of(token, "([{")) {
+            const bool enumerators = token == "{" && (at(index - 1) == "enum" || at(index - 2) == "enum");
+            for (const Item item : read_brackets(tokens, index))
+                if (enumerators) symbols.names.emplace_back(item[0].text);
+        }
+        if (in_initialiser || !is_name(token) || token == "struct" || token == "union" || token == "enum")
+            continue;
+        if (is_one_of(at(index + 1), "=[;,{")) symbols.names.emplace_back(token);
+        if (at(index + 1) == "(") read_function(tokens, index, symbols);
     }
     return symbols;
 }

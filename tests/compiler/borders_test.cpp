@@ -54,8 +54,8 @@ TEST(Borders, HalosHoldMirroredIntermediateValues) {
 
 Picture slide(Graph& graph, Picture picture) {
     Stage map = stage_of("slide",
-                         "INLINE floatv3 slide(floatv3 place, Here at, Coefficients k) {"
-                         "    return (floatv3){place.x + k[0], place.y, place.z}; }",
+                         "INLINE floatv4 slide(floatv4 place, Here at, Coefficients k) {"
+                         "    return (floatv4){place.x + k[0], place.y, place.z, place.w}; }",
                          {});
     map.coefficients = amount_coefficient();
     Warp warp{.width = picture.width, .height = picture.height, .map = map};
@@ -75,6 +75,12 @@ TEST(Borders, AMapFunctionIsLiveComposesAndLeavesBlackWhereThereIsNoPicture) {
             return from >= 0 && from < 40 ? gray_at(in, from, y) : 0;
         }));
     }
+}
+
+TEST(Borders, AMapFunctionFiltersOnlyTheAxisThatShrinks) {
+    const Frame stripes = gray_frame({40, 32}, [](int x, int y) { return 200 * (x % 2) + 40 * (y % 2); });
+    const Frame out = run("scale width=40 height=4 ! custom amount=0", stripes, {}, {}, with_custom(slide));
+    EXPECT_TRUE(gray_equals(out, [](int x, int) { return 200 * (x % 2) + 20; }));
 }
 
 }  // namespace

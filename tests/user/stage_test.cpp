@@ -46,7 +46,7 @@ TEST(UserStage, GetsThePixelsThatItDeclares) {
 TEST(UserStage, TwoFilesFuseThoughTheyUseTheSameNamesAndClumensOwn) {
     const auto file = [](const std::string& step, const std::string& sign) {
         return "// clumen: point pixels=luma\n#define STEP " + step + "\nconstant float unit = " + sign +
-               "1.0f / 255;\ntypedef struct { float by; } Tile;\n"
+               "1.0f / 255;\ntypedef struct Tag { float by; } Tile;\nenum Way { UP, DOWN = 2 };\n"
                "float mirror(float v, Tile t) { return v + t.by * unit; }\n"
                "float run(float in, Pixel at) { return mirror(in, (Tile){STEP}); }\n";
     };
@@ -56,6 +56,14 @@ TEST(UserStage, TwoFilesFuseThoughTheyUseTheSameNamesAndClumensOwn) {
     pipeline.configure({"gray8", 20, 6});
     EXPECT_EQ(pipeline.plan().steps.size(), 1U);
     EXPECT_EQ(gray_at(run_all(pipeline, {flat_frame({"gray8", 20, 6}, {100})}).at(0), 5, 5), 153);
+}
+
+TEST(UserStage, AComputedTapStaysWithinTheRadius) {
+    const UserFile file(
+        "// clumen: window pixels=luma\nfloat f(PixelWindow in, Pixel at) { return TAP(in, at.y, 0); }");
+    const Frame in = random_frame({"gray8", 20, 6});
+    EXPECT_TRUE(gray_equals(run(file.handler(), in),
+                            [&](int x, int y) { return gray_at(in, x + std::min(y, 1), y); }));
 }
 
 TEST(UserStage, CompilerMessagesGiveTheUsersFileLineAndColumn) {
@@ -95,6 +103,15 @@ TEST(UserStage, AWrongDeclarationIsNamedWithItsLine) {
         {point + "// clumen: param name=top-left default=0 min=0 max=1\n" + function,
          {".cl:3:", "float f(float in, Pixel at, float top_left)"}},
         {"// clumen: point\n" + function, {".cl:2:", "float3 f(float3 in, Pixel at)"}},
+        {"// clumen: window pixels=luma\nfloat f(PixelWindow in, Pixel at) {\nreturn TAP(in, 0, -3); }",
+         {".cl:3:", "reaches 3", "radius=1"}},
+        {point +
+             "// clumen: param name=a default=0 min=0 max=1\n// clumen: param name=b default=0 min=0 max=1\n"
+             "float f(float in, Pixel at, float b, float a) { return a; }",
+         {".cl:4:", "float a, float b"}},
+        {"// clumen: pass pixels=luma\n// clumen: param name=a default=0 min=0 max=1\n"
+         "kernel void f(global const float* in, global float* out, int w, int h, int p, int a) {}",
+         {".cl:3:", "float a"}},
         {"// clumen: point function=g\n" + function, {"no function 'g'"}},
         {point + "/* " + function + " */", {"defines no function"}},
     };

@@ -21,7 +21,7 @@ struct TuningTrial {
 };
 
 struct TuningOptions {
-    /// No candidate starts after this. Confirming the winner takes a little more.
+    /// No candidate but the first starts after this. Confirming the winner takes a little more.
     std::chrono::duration<double> budget{60};
     std::function<void(const TuningTrial&)> on_trial;
 };

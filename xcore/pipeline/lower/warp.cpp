@@ -44,18 +44,12 @@ Stage warp_stage(const std::string& label, std::string function, std::vector<dou
     return {.label = label,
             .source = CLSource::builtin("core/warp.cl"),
             .function = std::move(function),
-            .outputs = 3,
+            .outputs = 4,
             .coefficients = Coefficients::fixed(std::move(coefficients))};
 }
 
 Stage affine_stage(const std::string& label, const Warp& warp) {
-    std::vector<double> k{warp.x.scale,
-                          0,
-                          warp.x.offset,
-                          0,
-                          warp.y.scale,
-                          warp.y.offset,
-                          std::max(std::abs(warp.x.scale), std::abs(warp.y.scale))};
+    std::vector<double> k{warp.x.scale, 0, warp.x.offset, 0, warp.y.scale, warp.y.offset};
     if (warp.transpose) std::swap_ranges(k.begin(), k.begin() + 3, k.begin() + 3);
     return warp_stage(label, "warp_affine", std::move(k));
 }
@@ -69,7 +63,7 @@ Planes trace_places(Graph& graph, const std::vector<Warp>& warps, const std::str
     const auto follow = [&](Stage stage) {
         stage.label = label;
         stage.inputs = {Operand::point(place)};
-        stage.outputs = 3;
+        stage.outputs = 4;
         place = graph.add(std::move(stage));
     };
     for (size_t i = warps.size(); i-- > 0;) {

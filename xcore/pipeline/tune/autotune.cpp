@@ -44,7 +44,7 @@ public:
                 Schedule schedule = best_->schedule();
                 move(schedule);
                 if (!is_new(schedule)) continue;
-                result_.complete = Clock::now() - start_ < options_.budget;
+                result_.complete = result_.trials == 0 || Clock::now() - start_ < options_.budget;
                 if (!result_.complete) break;
                 improved |= attempt(schedule);
             }
@@ -103,11 +103,12 @@ private:
 
     const Problem& problem_;
     const TuningOptions& options_;
-    Clock::time_point start_ = Clock::now();
     Ref<CLContext> context_;
     Chain chain_;
     std::shared_ptr<Candidate> usual_;
     std::shared_ptr<Candidate> best_;
+    /// After the default is built, so that a slow compile cannot use up the budget with nothing tried.
+    Clock::time_point start_ = Clock::now();
     std::set<size_t> seen_;
     TuningResult result_;
 };
@@ -122,7 +123,11 @@ TuningResult autotune(const Ref<CLContext>& context, std::string_view descriptio
     const Dataflow flow = Chain(description, registry).expand(problem.inputs, output);
     const DeviceInfo& device = context->device()->info();
 
-    TuningResult result = Search(context->device(), problem, options).run(tuning_moves(flow, device));
+    std::vector<Move> moves = tuning_moves(flow, device);
+    // What an earlier search found goes first, so that a short search cannot lose it unraced.
+    if (const auto earlier = recall_schedule(*context, flow))
+        moves.insert(moves.begin(), [earlier](Schedule& schedule) { schedule = *earlier; });
+    TuningResult result = Search(context->device(), problem, options).run(moves);
     const std::string key = tuning_key(flow);
     result.file = context->remember(key, encode_tuning(key, device, result));
     return result;

@@ -46,7 +46,9 @@ std::string tuning_key(const Dataflow& flow) {
         const auto settings = handler->settings();
         std::map<std::string, std::string> structural;
         for (const Parameter& parameter : handler->info().parameters)
-            if (!parameter.live && settings->is_set(parameter.name))
+            // Text is a path, which has many spellings; a loaded file is among the handlers by its name.
+            if (!parameter.live && parameter.type != Parameter::Type::Text &&
+                settings->is_set(parameter.name))
                 structural[parameter.name] = to_string(settings->value(parameter.name));
         parts.push_back(handler->info().name);
         for (const auto& [name, value] : structural) parts.back() += format(" {}={}", name, value);
