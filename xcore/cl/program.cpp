@@ -71,14 +71,19 @@ Ref<CLProgram> CLProgram::restore(cl_context context, Ref<CLDevice> device, cons
 void CLProgram::build(std::string_view source) {
     const auto start = std::chrono::steady_clock::now();
     cl_device_id id = device_->native();
-    const std::string flags = origin_ == Origin::Source ? flags_ + " -cl-kernel-arg-info" : flags_;
+    std::string flags = origin_ == Origin::Source ? flags_ + " -cl-kernel-arg-info" : flags_;
     cl_int status = CL_SUCCESS;
     // PoCL now and then fails a build, finding no error in the source, when another process is putting the
     // same program into PoCL's own cache.
     for (int attempts = 4; attempts > 0; --attempts) {
         status = clBuildProgram(native(), 1, &id, flags.c_str(), nullptr, nullptr);
         log_ = locate_messages(driver_log(native(), id), source);
-        if (status != CL_BUILD_PROGRAM_FAILURE || lowercase(log_).find("error") != std::string::npos) break;
+        if (status != CL_BUILD_PROGRAM_FAILURE) break;
+        // Asked for argument information, NVIDIA's compiler writes broken PTX for a kernel with no arguments.
+        if (flags != flags_ && log_.find("ptxas") != std::string::npos)
+            flags = flags_;
+        else if (lowercase(log_).find("error") != std::string::npos)
+            break;
     }
     if (status != CL_SUCCESS)
         fail(ErrorCode::Build, "building a program for {} failed: {}\n{}", device_->info().name,

@@ -90,9 +90,9 @@ std::optional<NumberType> number_type(std::string_view name) {
 std::string measuring_kernels(const std::vector<KernelInfo>& kernels) {
     std::string text;
     for (const auto& [type, name] : unmeasured_types(kernels))
-        text +=
-            format("\n__kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(void) {{}}\n",
-                   type, name);
+        text += format(
+            "\n__kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(int unused) {{}}\n",
+            type, name);
     return text;
 }
 

@@ -136,6 +136,11 @@ bool fit_local_memory(const Dataflow& flow, Fusion& fusion, const DeviceInfo& de
     return false;
 }
 
+Schedule inlining(Schedule schedule) {
+    schedule.windows = WindowMode::Inline;
+    return schedule;
+}
+
 /// Work done in the phase with the widest halo, against the same with none.
 double halo_cost(const Fusion& fusion) {
     const Extent tile = fusion.shape.tile;
@@ -181,14 +186,17 @@ std::optional<Fusion> fuse(const Dataflow& flow, std::vector<int> roots, std::ve
     fusion.shape = preferred_shape(device, schedule, kind, fusion.halos.front());
     if (!fit_local_memory(flow, fusion, device)) {
         if (!insist || schedule.windows == WindowMode::Inline) return std::nullopt;
-        Schedule untiled = schedule;
-        untiled.windows = WindowMode::Inline;
-        return fuse(flow, std::move(fusion.roots), std::move(fusion.members), device, untiled, true);
+        return fuse(flow, std::move(fusion.roots), std::move(fusion.members), device, inlining(schedule),
+                    true);
     }
     const bool left_to_us =
         schedule.windows == WindowMode::Auto && !schedule.tile_width && !schedule.tile_height;
-    if (!insist && left_to_us && halo_cost(fusion) > max_halo_cost) return std::nullopt;
-    return fusion;
+    if (insist || !left_to_us || halo_cost(fusion) <= max_halo_cost) return fusion;
+    if (fusion.shape.on_cpu) return std::nullopt;
+    // On a GPU, inlining the first window frees local memory for larger tiles, and is cheaper than a cut.
+    auto leaner =
+        fuse(flow, std::move(fusion.roots), std::move(fusion.members), device, inlining(schedule), false);
+    return leaner && halo_cost(*leaner) <= max_halo_cost ? leaner : std::nullopt;
 }
 
 }  // namespace clumen
