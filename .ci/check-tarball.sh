@@ -11,7 +11,8 @@ mkdir -p "$work/source/build"
 tar -xf "$root"/build/clumen-*.tar.gz -C "$work/source" --strip-components=1
 cd "$work/source/build"
 ../configure --quiet --enable-werror --prefix="$work/prefix" --without-ffmpeg --without-libraw --without-opencv
-make -s -j"$(nproc)" all tests/clumen-tests
+make -s -j"$(nproc)"
+make -s -j"$(nproc)" tests/clumen-tests
 make -s install >/dev/null
 readelf -d "$work/prefix/bin/clumen" "$work/prefix/lib/libclumen.so" bench/.libs/clumen-bench tests/clumen-tests |
     grep NEEDED >"$work/needed"
