@@ -34,6 +34,12 @@ TEST_F(Compile, WritesABinaryOfSeveralFiles) {
     EXPECT_TRUE(refuses("clumen compile -I lib first.cl -o lib/times.h", 2, {"times.h", "also an input"}));
 }
 
+TEST_F(Compile, AnExportIsNotReplacedByATrace) {
+    save("camera.bin", "an export");
+    EXPECT_TRUE(refuses("clumen run -i sim: -o out.raw --programs camera.bin --trace camera.bin", 2,
+                        {"camera.bin", "also the input"}));
+}
+
 TEST_F(Compile, GivesPositionsAndKeepsTheOldBinary) {
     save("bad.cl", "\nkernel void f(global int* out) { *out = nothing; }");
     save("old.bin", "old");
