@@ -18,7 +18,12 @@ handler_sources = \
 handler_helpers = \
 	modules/control/grey_world.cpp \
 	modules/control/grey_world.h \
+	modules/control/metadata_keys.h \
+	modules/control/piecewise_linear.h \
 	modules/geometry/size_parameter.h \
+	modules/tuning/tuned_handler.cpp \
+	modules/tuning/tuned_handler.h \
+	modules/tuning/tuning.h \
 	modules/user/declaration.cpp \
 	modules/user/declaration.h \
 	modules/user/entry_point.cpp \

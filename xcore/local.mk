@@ -33,7 +33,8 @@ image_include_HEADERS = \
 	xcore/image/frame_format.h \
 	xcore/image/frame_pool.h \
 	xcore/image/memory.h \
-	xcore/image/pixel_format.h
+	xcore/image/pixel_format.h \
+	xcore/image/sensor_control.h
 
 pipeline_includedir = $(pkgincludedir)/pipeline
 pipeline_include_HEADERS = \

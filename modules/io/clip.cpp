@@ -104,6 +104,7 @@ std::optional<Frame> Clip::read() {
 Frame Clip::finish(const Frame& frame, bool is_first_of_pass) {
     Frame result(with_color(frame.format(), options_.color), {frame.planes().begin(), frame.planes().end()});
     result.metadata = frame.metadata;
+    result.capture = frame.capture;
     result.ready = frame.ready;
     Time timestamp = time_of(given_);
     Time duration = time_of(given_ + 1) - timestamp;

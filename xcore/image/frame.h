@@ -9,6 +9,7 @@
 
 #include <clumen/image/frame_format.h>
 #include <clumen/image/memory.h>
+#include <clumen/image/sensor_control.h>
 
 namespace clumen {
 
@@ -57,6 +58,8 @@ public:
     std::optional<std::chrono::nanoseconds> timestamp;
     std::optional<std::chrono::nanoseconds> duration;
     Metadata metadata;
+    /// What a camera says of the frame. A pipeline passes it on.
+    Capture capture;
     /// If set, the pixels are there only once this event has ended.
     CLEvent ready;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -51,6 +52,9 @@ public:
 
     /// Those of `info()`, and any that this instance has gained, as from a file.
     virtual std::vector<Parameter> parameters() const { return info_.parameters; }
+
+    /// The files that it reads, so that nothing writes over them.
+    virtual std::vector<std::filesystem::path> files() const { return {}; }
 
     /// The values now. Later changes leave the snapshot as it is.
     std::shared_ptr<const Settings> settings() const;

@@ -38,6 +38,7 @@ struct FrameState {
     const Settings& settings;  ///< The handler's, as they were when the frame was pushed.
     Metadata& metadata;        ///< Goes out with the frame.
     Metadata& notes;           ///< The handler's own: how its host steps tell its stages what they found.
+    const Capture& capture;
 };
 
 /// Numbers that the host derives for each frame and a kernel gets as arguments. They never cause a compile.

@@ -21,6 +21,7 @@ void copy_timing(const Frame& from, Frame& to) {
     to.timestamp = from.timestamp;
     to.duration = from.duration;
     to.metadata = from.metadata;
+    to.capture = from.capture;
 }
 
 }  // namespace
@@ -162,7 +163,7 @@ FrameState Executor::frame_state(int handler, int64_t frame) {
     static const Settings none;
     Job& current = job(frame);
     return {frame, handler < 0 ? none : *current.settings[handler], current.result.metadata,
-            current.notes[handler]};
+            current.notes[handler], current.result.capture};
 }
 
 void Executor::run_host_step(const Step& step, int64_t frame) {
