@@ -16,6 +16,7 @@ handler_sources = \
 	modules/user/kernel.cpp
 
 handler_helpers = \
+	modules/control/delayed_controls.h \
 	modules/control/grey_world.cpp \
 	modules/control/grey_world.h \
 	modules/control/metadata_keys.h \

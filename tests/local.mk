@@ -19,6 +19,7 @@ tests_clumen_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
 tests_clumen_tests_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=clCreateBuffer -Wl,--wrap=clFinish -Wl,--wrap=clBuildProgram
 tests_clumen_tests_LDADD = tests/libreference.la xcore/libcore.la $(GTEST_LIBS) -lrapidcheck
 tests_clumen_tests_SOURCES = \
+	tests/control/delayed_controls_test.cpp \
 	tests/formats/color_test.cpp \
 	tests/formats/layout_test.cpp \
 	tests/handlers/black_level_test.cpp \
