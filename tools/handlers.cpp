@@ -1,5 +1,3 @@
-#include <array>
-
 #include "tools/commands.h"
 #include "tools/print.h"
 
@@ -7,11 +5,9 @@ namespace clumen::cli {
 namespace {
 
 std::string describe(const Accepts& accepts) {
-    constexpr std::array<std::string_view, 4> model_names{"Bayer", "gray", "YUV", "RGB"};
     std::vector<std::string> models;
     models.reserve(accepts.models.size());
-    for (const ColorModel model : accepts.models)
-        models.emplace_back(model_names[static_cast<size_t>(model)]);
+    for (const ColorModel model : accepts.models) models.push_back(to_string(model));
     return (models.empty() ? "anything" : join(models, ", ")) + (accepts.linear ? ", in linear light" : "");
 }
 

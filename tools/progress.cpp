@@ -1,7 +1,6 @@
 #include "tools/progress.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 
@@ -50,10 +49,7 @@ std::string progress_line(int64_t done, std::optional<int64_t> total, double sec
 
 Progress::Progress(std::optional<int64_t> total) : total_(total), is_terminal_(isatty(STDERR_FILENO) != 0) {
     if (!is_terminal_) return;
-    set_log_sink([](LogLevel level, std::string_view message) {
-        constexpr std::array<std::string_view, 4> names{"error", "warning", "info", "debug"};
-        replace_line(format("clumen: {}: {}\n", names[static_cast<size_t>(level)], message));
-    });
+    set_log_sink([](LogLevel level, std::string_view message) { replace_line(log_line(level, message)); });
 }
 
 Progress::~Progress() {

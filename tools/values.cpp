@@ -101,12 +101,4 @@ BuildOptions::Language parse_language(std::string_view text) {
     return static_cast<BuildOptions::Language>(10 * (text[0] - '0') + text[2] - '0');
 }
 
-WindowMode parse_window_mode(std::string_view text) {
-    const std::vector<std::string> names{"auto", "inline", "tile", "pass"};
-    const auto found = std::ranges::find(names, lowercase(text));
-    if (found == names.end())
-        fail(ErrorCode::InvalidArgument, "unknown mode '{}'; {}", text, suggest(text, names));
-    return static_cast<WindowMode>(found - names.begin());
-}
-
 }  // namespace clumen::cli

@@ -19,6 +19,5 @@ PixelFormat parse_output_format(std::string_view text);
 int parse_lanes(std::string_view text);
 /// "1.2".
 BuildOptions::Language parse_language(std::string_view text);
-WindowMode parse_window_mode(std::string_view text);
 
 }  // namespace clumen::cli

@@ -130,6 +130,10 @@ CLUMEN_API clumen_status clumen_pipeline_create(const char* description, const c
 /** Waits for the device, and drops the frames not yet pulled. NULL is allowed. */
 CLUMEN_API void clumen_pipeline_free(clumen_pipeline* pipeline);
 
+/** Takes programs and tunings from a file that `clumen compile` exported, so that configuring compiles
+ * nothing. An export for another device or driver is refused. */
+CLUMEN_API clumen_status clumen_pipeline_import_programs(clumen_pipeline* pipeline, const char* path);
+
 /** Plans and compiles. What `wanted` leaves out of the output follows the chain, and `output` gets the whole
  * format. Either may be NULL, and they may be the same. */
 CLUMEN_API clumen_status clumen_pipeline_configure(clumen_pipeline* pipeline, const clumen_format* input,
@@ -146,6 +150,16 @@ CLUMEN_API clumen_status clumen_pipeline_set(clumen_pipeline* pipeline, const ch
 CLUMEN_API clumen_status clumen_pipeline_set_numbers(clumen_pipeline* pipeline, const char* handler,
                                                      const char* parameter, const double* values,
                                                      size_t count);
+
+typedef struct clumen_change {
+    const char* handler;
+    const char* parameter;
+    const char* value;
+} clumen_change;
+
+/** All hold from the same frame. A wrong name or value among them changes nothing. */
+CLUMEN_API clumen_status clumen_pipeline_set_many(clumen_pipeline* pipeline, const clumen_change* changes,
+                                                  size_t count);
 
 /** Lends a frame to fill and push, in the memory that the device reaches fastest: pinned, for a discrete GPU.
  */

@@ -161,6 +161,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/run/result_queue.h \
 	xcore/pipeline/run/transfers.cpp \
 	xcore/pipeline/run/transfers.h \
+	xcore/pipeline/schedule.cpp \
 	xcore/pipeline/stage.cpp \
 	xcore/pipeline/tune/autotune.cpp \
 	xcore/pipeline/tune/candidate.cpp \

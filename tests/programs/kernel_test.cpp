@@ -1,3 +1,5 @@
+#include <clumen/cl/query.h>
+
 #include "tests/support/fixtures.h"
 
 namespace clumen::test {
@@ -61,10 +63,10 @@ INSTANTIATE_TEST_SUITE_P(From, Kernels, testing::Bool(),
                          [](const auto& run) { return run.param ? "Binary" : "Source"; });
 
 TEST_P(Kernels, AreListedWithTheirArguments) {
-    const KernelInfo counter{"count_groups", {{"values", "int*", Buffer}}, {4, 1, 1}};
+    const KernelInfo counter{"count_groups", {{"values", "int*", Buffer, 0, "global"}}, {4, 1, 1}};
     const KernelInfo mixer{"mix_in",
-                           {{"values", "int*", Buffer},
-                            {"scratch", "int*", Local},
+                           {{"values", "int*", Buffer, 0, "global"},
+                            {"scratch", "int*", Local, 0, "local"},
                             {"gain", "float", ByValue, 4},
                             {"step", "int3", ByValue, 16},
                             {"settings", "Settings", ByValue, 12}}};
@@ -93,6 +95,11 @@ TEST_P(Kernels, RefuseArgumentsOfTheWrongKindOrSize) {
     EXPECT_TRUE(refused("values", LocalMemory{8}, {"not local memory"}));
     EXPECT_TRUE(refused("scratch", buffer, {"takes local memory"}));
     EXPECT_TRUE(refused("step", std::array{1, 2, 3}, {"16 bytes, not 12"}));
+    EXPECT_TRUE(refused("step", cl_float3{}, {"int3 step", "a floating-point number"}));
+    EXPECT_TRUE(refused("step", std::array<float, 4>{}, {"int3 step", "a floating-point number"}));
+    EXPECT_TRUE(refused("step", cl_short8{}, {"numbers of 4 bytes, not 2"}));
+    EXPECT_TRUE(refused("values", CLContext::create(context()->device())->create_buffer(bytes, "numbers"),
+                        {"another context"}));
     EXPECT_TRUE(refused("settings", std::array{1, 2}, {"12 bytes, not 8"}));
     EXPECT_TRUE(fails([&] { kernel->set_argument("scratch", LocalMemory{size_t{1} << 40}); },
                       {"local memory"}, ErrorCode::Unsupported));
@@ -101,6 +108,23 @@ TEST_P(Kernels, RefuseArgumentsOfTheWrongKindOrSize) {
 TEST_P(Kernels, NameTheArgumentThatIsNotSet) {
     kernel->set_arguments(buffer, LocalMemory{16});
     EXPECT_TRUE(fails([&] { queue->launch(*kernel); }, {"float gain", "'mix_in'", "not set"}));
+}
+
+TEST_P(Kernels, HoldTheirBuffersUntilTheyAreReplacedOrDropped) {
+    const auto holders = [&] {
+        return query<cl_uint>(clGetMemObjectInfo, buffer.native(), CL_MEM_REFERENCE_COUNT);
+    };
+    buffer = context()->create_buffer(bytes, "numbers");
+    set_all();
+    EXPECT_EQ(holders(), 2);
+    kernel->set_argument("values", context()->create_buffer(bytes, "a temporary"));
+    EXPECT_EQ(holders(), 1);
+    EXPECT_EQ(queue->launch(*kernel).outcome(), CL_SUCCESS);
+
+    set_all();
+    kernel->drop_buffer(buffer);
+    EXPECT_EQ(holders(), 1);
+    EXPECT_TRUE(fails([&] { queue->launch(*kernel); }, {"int* values", "dropped"}));
 }
 
 TEST_P(Kernels, GetTheGroupSizeThatTheyRequire) {

@@ -114,7 +114,7 @@ TEST_F(Includes, FilesAreNormalisedOrRefusedByName) {
         [&] {
             CLSource::load(file("a.png", {"x\0y", 3}));
         },
-        {"a.png", "not OpenCL C"}, ErrorCode::BadData));
+        {"a.png", "not text"}, ErrorCode::BadData));
     EXPECT_TRUE(fails([&] { CLSource::load(folder.path() / "none.cl"); }, {"none.cl"}, ErrorCode::Io));
     EXPECT_TRUE(
         fails([&] { text.add_text("open.cl", "\n/* and"); }, {"open.cl:2", "comment"}, ErrorCode::Build));

@@ -104,10 +104,9 @@ AssertionResult agrees_in_every_window_mode(const Check& check) {
 }
 
 std::string describe(const Schedule& schedule) {
-    constexpr std::array modes{"auto", "inline", "tile", "pass"};
     return format("{} lanes={} windows={} tile={}x{} group={}", schedule.fuse ? "fused" : "unfused",
-                  schedule.lanes, modes.at(static_cast<size_t>(schedule.windows)), schedule.tile_width,
-                  schedule.tile_height, schedule.group_size);
+                  schedule.lanes, to_string(schedule.windows), schedule.tile_width, schedule.tile_height,
+                  schedule.group_size);
 }
 
 }  // namespace clumen::test

@@ -4,6 +4,8 @@
 #include <memory>
 #include <random>
 
+#include <iconv.h>
+
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
@@ -23,6 +25,22 @@ constexpr size_t max_bytes = size_t{256} << 20;
     fail(ErrorCode::Io, "cannot {} {}: {}", action, path.string(), std::generic_category().message(error));
 }
 
+std::string from_utf16(std::string_view name, std::string bytes) {
+    std::string text(2 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    size_t in_left = bytes.size();
+    size_t out_left = text.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (reinterpret_cast<intptr_t>(converter) != -1) {
+        iconv(converter, &in, &in_left, &out, &out_left);
+        iconv_close(converter);
+    }
+    if (in_left != 0) fail(ErrorCode::BadData, "{} cannot be read as UTF-16; save it as UTF-8", name);
+    text.resize(text.size() - out_left);
+    return text;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -36,6 +54,22 @@ std::string read_file(const fs::path& path) {
     }
     if (std::ferror(file.get())) refuse("read", path, errno);
     return contents;
+}
+
+std::string normalise_text(std::string_view name, std::string_view bytes) {
+    const bool is_wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    const std::string narrowed = is_wide ? from_utf16(name, std::string(bytes)) : "";
+    std::string_view text = is_wide ? narrowed : bytes;
+    if (text.find('\0') != std::string_view::npos)
+        fail(ErrorCode::BadData, "{} is not text: it holds a zero byte", name);
+    if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark))
+        text.remove_prefix(mark.size());
+    std::string result;
+    result.reserve(text.size() + 1);
+    for (size_t i = 0; i < text.size(); ++i)
+        if (!text.substr(i).starts_with("\r\n")) result += text[i] == '\r' ? '\n' : text[i];
+    if (!result.ends_with('\n')) result += '\n';
+    return result;
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {

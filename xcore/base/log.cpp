@@ -31,6 +31,10 @@ bool log_enabled(LogLevel level) {
     return static_cast<int>(level) <= threshold;
 }
 
+std::string log_line(LogLevel level, std::string_view message) {
+    return format("clumen: {}: {}\n", level_names[static_cast<size_t>(level)], message);
+}
+
 void log(LogLevel level, std::string_view message) {
     if (!log_enabled(level)) return;
     const std::scoped_lock lock(sink_mutex);
@@ -38,7 +42,7 @@ void log(LogLevel level, std::string_view message) {
         current_sink(level, message);
         return;
     }
-    std::fputs(format("clumen: {}: {}\n", level_names[static_cast<size_t>(level)], message).c_str(), stderr);
+    std::fputs(log_line(level, message).c_str(), stderr);
 }
 
 LogSink set_log_sink(LogSink sink) {

@@ -7,6 +7,7 @@ using namespace clumen;
 using namespace clumen::c;
 
 struct clumen_pipeline {
+    Ref<CLContext> context;
     Pipeline pipeline;
     /// Held while frames leave `pipeline`, so that a pull cannot overtake those on their way to `drained`.
     std::mutex pulling;
@@ -54,13 +55,17 @@ clumen_status clumen_pipeline_create(const char* description, const clumen_optio
         const clumen_options chosen = options ? read_struct(options, "options") : clumen_options{};
         PipelineOptions settings;
         if (chosen.frames_in_flight != 0) settings.frames_in_flight = chosen.frames_in_flight;
-        created = new clumen_pipeline{
-            Pipeline(CLContext::create(chosen.device ? chosen.device : ""), description, settings)};
+        const auto context = CLContext::create(chosen.device ? chosen.device : "");
+        created = new clumen_pipeline{context, Pipeline(context, description, settings)};
     });
 }
 
 void clumen_pipeline_free(clumen_pipeline* pipeline) {
     delete pipeline;
+}
+
+clumen_status clumen_pipeline_import_programs(clumen_pipeline* pipeline, const char* path) {
+    return guarded([&] { given(pipeline, "pipeline")->context->import_programs(given(path, "path")); });
 }
 
 clumen_status clumen_pipeline_configure(clumen_pipeline* pipeline, const clumen_format* input,
@@ -93,6 +98,17 @@ clumen_status clumen_pipeline_set_numbers(clumen_pipeline* pipeline, const char*
         given(values, "values");
         set(pipeline, handler, parameter,
             count == 1 ? Value(*values) : Value(std::vector(values, values + count)));
+    });
+}
+
+clumen_status clumen_pipeline_set_many(clumen_pipeline* pipeline, const clumen_change* changes,
+                                       size_t count) {
+    return guarded([&] {
+        std::vector<ParameterChange> all;
+        for (const clumen_change& change : std::span(given(changes, "changes"), count))
+            all.push_back({given(change.handler, "handler"), given(change.parameter, "parameter"),
+                           std::string(given(change.value, "value"))});
+        unwrap(pipeline).set(all);
     });
 }
 

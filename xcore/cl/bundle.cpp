@@ -72,6 +72,7 @@ void transfer(Stream& stream, Device& device, Programs& programs, Tunings& tunin
                 stream.text(argument.type);
                 stream.kind(argument.kind);
                 stream.number(argument.bytes);
+                stream.text(argument.space);
             });
         });
         stream.text(program.driver_binary);

@@ -2,6 +2,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/cl/kernel.h>
+#include <clumen/cl/query.h>
 #include <clumen/cl/reflection.h>
 
 namespace clumen {
@@ -21,12 +22,14 @@ CLKernel::CLKernel(Ref<CLProgram> program, std::string entry_point)
     cl_int status = CL_SUCCESS;
     native_ = decltype(native_)(clCreateKernel(program_->native(), name_.c_str(), &status));
     check_cl(status, format("creating kernel '{}'", name_));
+    context_ = query<cl_context>(clGetKernelInfo, native(), CL_KERNEL_CONTEXT);
     for (const ArgumentInfo& argument : info_.arguments) {
         const auto number = number_type(argument.type);
         // The host has no type for a half but a 16-bit integer.
-        const bool comparable = number && argument.type != "half";
-        slots_.push_back(
-            {.floating = comparable && number->floating, .integer = comparable && !number->floating});
+        const bool comparable = number && !argument.type.starts_with("half");
+        slots_.push_back({.floating = comparable && number->floating,
+                          .integer = comparable && !number->floating,
+                          .element_bytes = number ? number->element_bytes : 0});
     }
 }
 
@@ -49,10 +52,17 @@ std::string CLKernel::describe(unsigned index) const {
     return format("argument {} ({} {}) of kernel '{}'", index, argument.type, argument.name, name_);
 }
 
-void CLKernel::check_number(unsigned index, bool floating) const {
-    if (index < slots_.size() && (floating ? slots_[index].integer : slots_[index].floating))
+void CLKernel::check_numbers(unsigned index, bool floating, size_t element_bytes, size_t size) const {
+    if (index >= slots_.size()) return;
+    const Slot& slot = slots_[index];
+    if (floating ? slot.integer : slot.floating)
         fail(ErrorCode::InvalidArgument, "{} cannot take {}", describe(index),
              floating ? "a floating-point number" : "an integer");
+    // `assign` has the better words for a wrong size.
+    if (slot.element_bytes != 0 && slot.element_bytes != element_bytes &&
+        size == info_.arguments[index].bytes)
+        fail(ErrorCode::InvalidArgument, "{} takes numbers of {} bytes, not {}", describe(index),
+             slot.element_bytes, element_bytes);
 }
 
 void CLKernel::assign(unsigned index, Kind kind, const void* data, size_t size) {
@@ -67,7 +77,10 @@ void CLKernel::assign(unsigned index, Kind kind, const void* data, size_t size) 
         fail(ErrorCode::InvalidArgument, "{} takes {} bytes, not {}", describe(index), argument.bytes, size);
     if (const cl_int status = clSetKernelArg(native(), index, size, data); status != CL_SUCCESS)
         check_cl(status, "setting " + describe(index));
-    slots_[index].set = true;
+    Slot& slot = slots_[index];
+    slot.set = true;
+    slot.dropped = false;
+    slot.memory = {};
 }
 
 void CLKernel::set_argument_bytes(unsigned index, const void* data, size_t size) {
@@ -75,13 +88,22 @@ void CLKernel::set_argument_bytes(unsigned index, const void* data, size_t size)
 }
 
 void CLKernel::set_argument(unsigned index, cl_mem buffer_or_image) {
-    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
-    if (buffer_or_image)
-        check_cl(clGetMemObjectInfo(buffer_or_image, CL_MEM_TYPE, sizeof type, &type, nullptr),
-                 "looking at a kernel's buffer");
-    assign(index, type == CL_MEM_OBJECT_BUFFER ? Kind::Buffer : Kind::Image, &buffer_or_image,
-           sizeof(cl_mem));
-    slots_[index].memory = buffer_or_image;
+    CLBuffer held = CLBuffer::retain(buffer_or_image);
+    if (held && query<cl_context>(clGetMemObjectInfo, buffer_or_image, CL_MEM_CONTEXT) != context_)
+        fail(ErrorCode::InvalidArgument, "kernel '{}' is given memory of another context as argument {}",
+             name_, index);
+    const bool is_image = held && query<cl_mem_object_type>(clGetMemObjectInfo, buffer_or_image,
+                                                            CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
+    assign(index, is_image ? Kind::Image : Kind::Buffer, &buffer_or_image, sizeof(cl_mem));
+    slots_[index].memory = std::move(held);
+}
+
+void CLKernel::drop_buffer(const CLBuffer& buffer) noexcept {
+    for (Slot& slot : slots_) {
+        if (!buffer || slot.memory.native() != buffer.native()) continue;
+        slot.memory = {};
+        slot.dropped = true;
+    }
 }
 
 void CLKernel::set_argument(unsigned index, cl_sampler sampler) {

@@ -38,18 +38,23 @@ public:
     CLKernel(Ref<CLProgram> program, std::string entry_point);
 
     /// Each of these throws `InvalidArgument` unless the kernel takes that kind of thing there, of that size.
-    /// A buffer is not retained.
+    /// A buffer or image is retained until its argument is set again.
     void set_argument(unsigned index, const CLBuffer& buffer) { set_argument(index, buffer.native()); }
     void set_argument(unsigned index, cl_mem buffer_or_image);
     void set_argument(unsigned index, cl_sampler sampler);
     void set_argument(unsigned index, LocalMemory memory);
     void set_argument_bytes(unsigned index, const void* data, size_t size);
 
-    /// An integer is refused for a `float` too, and the other way round.
+    /// Integers are refused for floats too, and the other way round: alone, in a `cl_int2` or in an array.
     template <typename T>
     requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>) void set_argument(unsigned index,
                                                                                          const T& value) {
-        if constexpr (std::is_arithmetic_v<T>) check_number(index, std::is_floating_point_v<T>);
+        if constexpr (std::is_arithmetic_v<T>)
+            check_elements(index, value, sizeof value);
+        else if constexpr (std::is_union_v<T> && requires { value.s[0]; })
+            check_elements(index, value.s[0], sizeof value);
+        else if constexpr (requires { value[0]; })
+            check_elements(index, value[0], sizeof value);
         set_argument_bytes(index, &value, sizeof value);
     }
 
@@ -64,6 +69,9 @@ public:
         unsigned index = 0;
         (set_argument(index++, args), ...);
     }
+
+    /// Lets go of `buffer`. The arguments that held it must be set again before the next launch.
+    void drop_buffer(const CLBuffer& buffer) noexcept;
 
     /// Throws, suggesting the nearest name, if there is no such argument.
     unsigned argument_index(std::string_view name) const;
@@ -84,13 +92,22 @@ private:
 
     struct Slot {
         bool set = false;
-        /// Whether the argument is a number that is floating, or one that is not.
+        /// The driver still has the handle of a buffer that may be gone.
+        bool dropped = false;
+        /// Whether the argument holds numbers that are floating, or ones that are not.
         bool floating = false;
         bool integer = false;
-        cl_mem memory = nullptr;
+        size_t element_bytes = 0;
+        CLBuffer memory;
     };
 
-    void check_number(unsigned index, bool floating) const;
+    template <typename Element>
+    void check_elements(unsigned index, const Element& /*first*/, size_t size) const {
+        if constexpr (std::is_arithmetic_v<Element>)
+            check_numbers(index, std::is_floating_point_v<Element>, sizeof(Element), size);
+    }
+
+    void check_numbers(unsigned index, bool floating, size_t element_bytes, size_t size) const;
     void assign(unsigned index, ArgumentInfo::Kind kind, const void* data, size_t size);
     std::string describe(unsigned index) const;
 
@@ -98,6 +115,7 @@ private:
     std::string name_;
     const KernelInfo& info_;
     CLHandle<cl_kernel, clRetainKernel, clReleaseKernel> native_;
+    cl_context context_ = nullptr;
     std::vector<Slot> slots_;
     LaunchShape shape_;
 };

@@ -17,6 +17,8 @@ struct ArgumentInfo {
     Kind kind = Kind::Unknown;
     /// Of a value. Zero if it is not known.
     size_t bytes = 0;
+    /// Of a pointer: "global", "constant" or "local".
+    std::string space;
 
     bool operator==(const ArgumentInfo&) const = default;
 };

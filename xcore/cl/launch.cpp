@@ -50,6 +50,10 @@ std::string group_advice(const CLKernel& kernel) {
 CLEvent CLCommandQueue::launch(const CLKernel& kernel, WaitList after, std::string_view label) {
     const LaunchShape shape = resolved_shape(kernel);
     if (shape.global[0] == 0) return barrier(after);  // OpenCL 1.2 would refuse to do nothing.
+    if (const auto gone = std::ranges::find_if(kernel.slots_, &CLKernel::Slot::dropped);
+        gone != kernel.slots_.end())
+        fail(ErrorCode::InvalidArgument, "{} has not been set since its buffer was dropped",
+             kernel.describe(gone - kernel.slots_.begin()));
 
     const bool debug = diagnostics_.wait_for_launches;
     const auto announce = [&](std::string_view running) {
@@ -87,7 +91,7 @@ void CLCommandQueue::prewarm(CLKernel& kernel) {
     const std::vector<CLKernel::Slot> originals = kernel.slots_;
     std::vector<CLBuffer> copies(originals.size());
     for (unsigned index = 0; index < originals.size(); ++index) {
-        cl_mem original = originals[index].memory;
+        cl_mem original = originals[index].memory.native();
         if (!original) continue;
         if (query<cl_mem_object_type>(clGetMemObjectInfo, original, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
             fail(ErrorCode::Unsupported, "{} is an image, so launch the kernel once to prewarm it",
@@ -103,7 +107,7 @@ void CLCommandQueue::prewarm(CLKernel& kernel) {
     const auto bind = [&](bool to_copies) {
         for (unsigned index = 0; index < copies.size(); ++index)
             if (copies[index])
-                kernel.set_argument(index, to_copies ? copies[index].native() : originals[index].memory);
+                kernel.set_argument(index, to_copies ? copies[index] : originals[index].memory);
     };
     try {
         bind(true);

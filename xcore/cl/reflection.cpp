@@ -18,6 +18,12 @@ Kind kind_of(cl_kernel_arg_address_qualifier space, std::string_view type) {
     return space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Kind::ByValue : Kind::Buffer;
 }
 
+std::string address_space(cl_kernel_arg_address_qualifier space, Kind kind) {
+    if (kind == Kind::Local) return "local";
+    if (kind != Kind::Buffer) return {};
+    return space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant" : "global";
+}
+
 ArgumentInfo reflect_argument(cl_kernel kernel, cl_uint index) {
     cl_kernel_arg_address_qualifier space = 0;
     if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr) !=
@@ -30,6 +36,7 @@ ArgumentInfo reflect_argument(cl_kernel kernel, cl_uint index) {
     if (constexpr std::string_view prefix = "_cl_"; argument.name.starts_with(prefix))
         argument.name.erase(0, prefix.size());
     argument.kind = kind_of(space, argument.type);
+    argument.space = address_space(space, argument.kind);
     if (const auto number = number_type(argument.type)) argument.bytes = number->bytes;
     return argument;
 }
@@ -84,7 +91,7 @@ std::optional<NumberType> number_type(std::string_view name) {
     const auto scalar = scalars.find(name.substr(0, digits));
     const auto width = widths.find(name.substr(digits));
     if (scalar == scalars.end() || width == widths.end()) return std::nullopt;
-    return NumberType{scalar->second.bytes * width->second, scalar->second.floating};
+    return NumberType{scalar->second.bytes * width->second, scalar->second.floating, scalar->second.bytes};
 }
 
 std::string measuring_kernels(const std::vector<KernelInfo>& kernels) {

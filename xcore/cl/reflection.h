@@ -14,6 +14,7 @@ std::vector<KernelInfo> reflect_kernels(cl_program program, cl_device_id device)
 struct NumberType {
     size_t bytes;
     bool floating;
+    size_t element_bytes = bytes;
 };
 
 /// For the names of OpenCL's scalars and vectors.

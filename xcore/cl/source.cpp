@@ -2,7 +2,6 @@
 #include <clumen/base/text.h>
 #include <clumen/cl/embedded_files.h>
 #include <clumen/cl/source.h>
-#include <clumen/cl/source_lines.h>
 
 namespace clumen {
 
@@ -13,7 +12,7 @@ const EmbeddedFile* find_embedded_file(std::string_view name) {
 }
 
 CLSource CLSource::load(const std::filesystem::path& path) {
-    return {path.string(), normalise_source(path.string(), read_file(path))};
+    return {path.string(), normalise_text(path.string(), read_file(path))};
 }
 
 CLSource CLSource::builtin(std::string_view name) {

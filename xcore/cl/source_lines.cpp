@@ -55,19 +55,6 @@ std::string take_code(std::string_view& text, bool& unclosed) {
 
 }  // namespace
 
-std::string normalise_source(std::string_view name, std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        fail(ErrorCode::BadData, "{} is in UTF-16; save it as UTF-8", name);
-    if (text.find('\0') != npos) fail(ErrorCode::BadData, "{} is not OpenCL C: it holds a zero byte", name);
-    skip(text, "\xEF\xBB\xBF");
-    std::string result;
-    result.reserve(text.size() + 1);
-    for (size_t i = 0; i < text.size(); ++i)
-        if (!text.substr(i).starts_with("\r\n")) result += text[i] == '\r' ? '\n' : text[i];
-    if (!result.ends_with('\n')) result += '\n';
-    return result;
-}
-
 std::vector<SourceLine> source_lines(std::string_view text) {
     std::vector<SourceLine> lines;
     while (!text.empty()) {

@@ -7,9 +7,6 @@
 
 namespace clumen {
 
-/// Drops a byte-order mark and ends each line in a line feed. Throws, naming `name`, if this is not text.
-std::string normalise_source(std::string_view name, std::string_view text);
-
 /// A line, with those that backslashes and block comments join to it.
 struct SourceLine {
     std::string_view text;

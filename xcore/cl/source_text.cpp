@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include <clumen/base/files.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/embedded_files.h>
 #include <clumen/cl/source_lines.h>
@@ -30,7 +31,7 @@ bool is_file(const fs::path& path) {
 File classify(std::string_view name, std::string_view text) {
     const EmbeddedFile* own = find_embedded_file(name);
     if (own && own->text == text) return {CLSource::builtin(name), Place::BuiltIn};
-    return {{std::string(name), normalise_source(name, text)}, is_file(name) ? Place::Disk : Place::Memory};
+    return {{std::string(name), normalise_text(name, text)}, is_file(name) ? Place::Disk : Place::Memory};
 }
 
 bool opens_conditional(const SourceLine& line) {
@@ -179,7 +180,7 @@ private:
 };
 
 void SourceText::add_header(CLSource header) {
-    header.text = normalise_source(header.name, header.text);
+    header.text = normalise_text(header.name, header.text);
     headers_.push_back(std::move(header));
 }
 

@@ -70,4 +70,23 @@ uint8_t* Frame::data(int plane) const {
     return where.memory->host() + where.offset;
 }
 
+bool Frame::overlaps(const Frame& other) const {
+    const auto extent = [](const Frame& frame, int index) {
+        const FramePlane& plane = frame.planes_[index];
+        const uintptr_t begin = reinterpret_cast<uintptr_t>(plane.memory->host()) + plane.offset;
+        return std::pair(begin, begin + plane_span(frame.format_, index, plane.pitch));
+    };
+    for (int i = 0; i < std::ssize(planes_); ++i) {
+        for (int j = 0; j < std::ssize(other.planes_); ++j) {
+            const Memory& first = *planes_[i].memory;
+            const Memory& second = *other.planes_[j].memory;
+            const bool comparable = &first == &second || (first.host() && second.host());
+            if (comparable && extent(*this, i).first < extent(other, j).second &&
+                extent(other, j).first < extent(*this, i).second)
+                return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace clumen

@@ -53,6 +53,9 @@ public:
     uint8_t* data(int plane = 0) const;
     uint8_t* row(int plane, int y) const { return data(plane) + y * pitch(plane); }
 
+    /// Whether a plane of each lies in the same stretch of memory.
+    bool overlaps(const Frame& other) const;
+
     explicit operator bool() const noexcept { return !planes_.empty(); }
 
     std::optional<std::chrono::nanoseconds> timestamp;

@@ -194,4 +194,9 @@ int PixelFormat::rows(int plane, int height) const noexcept {
     return plane == 0 ? height : round_up_shift(height, description_->chroma.y);
 }
 
+std::string to_string(ColorModel model) {
+    constexpr std::array names{"Bayer", "gray", "YUV", "RGB"};
+    return names.at(static_cast<size_t>(model));
+}
+
 }  // namespace clumen

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,9 @@
 namespace clumen {
 
 enum class ColorModel { Mosaic, Gray, Yuv, Rgb };
+
+/// "Bayer", "gray", "YUV" or "RGB".
+CLUMEN_API std::string to_string(ColorModel model);
 
 /// Names the top-left 2x2 block. Bit 0 of the value is red's column, and bit 1 its row.
 enum class BayerOrder { Rggb, Grbg, Gbrg, Bggr };

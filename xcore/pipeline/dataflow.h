@@ -72,6 +72,9 @@ struct Dataflow {
     int unshifted(int plane) const { return planes[plane].frame_offset == 0 ? plane : planes[plane].source; }
 };
 
+/// The settings of each of `Dataflow::handlers`, at one moment.
+using Snapshot = std::vector<std::shared_ptr<const Settings>>;
+
 /// The ids of the planes that `node` reads: all of them, or those that it reads in one way.
 inline std::vector<int> planes_read(const Node& node, std::optional<Operand::Access> access = {}) {
     std::vector<int> ids;

@@ -84,7 +84,7 @@ Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
     const auto& models = info.accepts.models;
     if (models == std::vector{ColorModel::Mosaic} && picture.model != ColorModel::Mosaic)
         fail(ErrorCode::InvalidArgument, "{} needs Bayer data, but the picture that reaches it is {}",
-             info.name, model_name(picture.model));
+             info.name, to_string(picture.model));
     picture = convert(std::move(picture), info.accepts);
 
     state_->flow.handlers.push_back(handler);

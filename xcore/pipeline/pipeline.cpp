@@ -17,26 +17,16 @@ void check_frame(const Frame& frame, const FrameFormat& expected, std::string_vi
              to_string(found), to_string(expected));
 }
 
-/// Whether two frames' planes lie in the same stretch of memory.
-bool overlap(const Frame& a, const Frame& b) {
-    const auto extent = [](const Frame& frame, int index) {
-        const FramePlane& plane = frame.planes()[index];
-        const FrameFormat& shape = frame.format();
-        const uintptr_t begin = reinterpret_cast<uintptr_t>(plane.memory->host()) + plane.offset;
-        return std::pair(begin, begin + plane.pitch * (shape.pixels.rows(index, shape.height) - 1) +
-                                    shape.pixels.row_bytes(index, shape.width));
-    };
-    for (int i = 0; i < std::ssize(a.planes()); ++i) {
-        for (int j = 0; j < std::ssize(b.planes()); ++j) {
-            const Memory& first = *a.planes()[i].memory;
-            const Memory& second = *b.planes()[j].memory;
-            const bool comparable = &first == &second || (first.host() && second.host());
-            if (comparable && extent(a, i).first < extent(b, j).second &&
-                extent(b, j).first < extent(a, i).second)
-                return true;
-        }
-    }
-    return false;
+void check_frames(const Dataflow& flow, const std::vector<Frame>& frames, const Frame& destination) {
+    if (frames.size() != flow.inputs.size())
+        fail(ErrorCode::InvalidArgument, "the pipeline takes {} frames at a time, not {}", flow.inputs.size(),
+             frames.size());
+    for (size_t i = 0; i < frames.size(); ++i) check_frame(frames[i], flow.inputs[i], "input");
+    if (destination) check_frame(destination, flow.output, "destination");
+    for (const Frame& frame : frames)
+        if (frame.overlaps(destination))
+            fail(ErrorCode::InvalidArgument,
+                 "the destination overlaps an input frame; a pipeline cannot work in place");
 }
 
 }  // namespace
@@ -64,31 +54,38 @@ struct Pipeline::State {
         return *executor;
     }
 
-    Plan plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output, bool tuning) const {
+    /// What `use` makes of the plan. A stored schedule may not suit a kernel that has been edited since.
+    template <typename Use>
+    auto with_plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output, Use use) const {
         const DeviceInfo& device = context->device()->info();
         Dataflow flow = chain.expand(input_formats, output, options.schedule.choices);
-        const auto tuned =
-            tuning && options.schedule == Schedule{} ? recall_schedule(*context, flow) : std::nullopt;
-        if (!tuned) return make_plan(std::move(flow), device, options.schedule);
-        Plan result = make_plan(chain.expand(input_formats, output, tuned->choices), device, *tuned);
-        result.tuned = true;
-        return result;
+        const auto stored = options.use_tuning && options.schedule == Schedule{}
+                                ? recall_schedule(*context, flow)
+                                : std::nullopt;
+        try {
+            if (stored) {
+                Plan tuned = make_plan(chain.expand(input_formats, output, stored->choices), device, *stored);
+                tuned.tuned = true;
+                return use(std::move(tuned));
+            }
+        } catch (const Error&) {  // If the default fails too, that is the failure to report.
+        }
+        auto untuned = use(make_plan(std::move(flow), device, options.schedule));
+        if (stored)
+            log(LogLevel::Warning,
+                "this pipeline's stored tuning no longer builds; run clumen autotune again");
+        return untuned;
     }
 
-    /// A stored schedule may not suit a kernel that has been edited since.
-    std::unique_ptr<Executor> build(const std::vector<FrameFormat>& input_formats,
-                                    const FrameFormat& output) {
-        Plan first = plan(input_formats, output, options.use_tuning);
-        const bool tuned = first.tuned;
-        try {
-            return std::make_unique<Executor>(context, std::move(first), options.profile, results);
-        } catch (const Error&) {
-            if (!tuned) throw;
+    /// Configures `pipeline` again if a handler has changed, without the edits that do not build.
+    void catch_up(Pipeline& pipeline) {
+        while (executor && chain.structure_version() != version) {
+            try {
+                pipeline.configure(inputs, requested);
+            } catch (const Error& error) {
+                if (!chain.roll_back(error)) throw;
+            }
         }
-        auto untuned =
-            std::make_unique<Executor>(context, plan(input_formats, output, false), options.profile, results);
-        log(LogLevel::Warning, "this pipeline's stored tuning no longer builds; run clumen autotune again");
-        return untuned;
     }
 
     std::vector<Ref<FramePool>> pools_for(const std::vector<FrameFormat>& formats) const {
@@ -118,15 +115,22 @@ void Pipeline::check(std::string_view description, const Registry& registry) {
     const Chain chain(description, registry);
 }
 
+std::vector<PipelineLink> Pipeline::parse(std::string_view description, const Registry& registry) {
+    return Chain(description, registry).links();
+}
+
 PlanSummary Pipeline::explain(const std::vector<FrameFormat>& inputs, const FrameFormat& output) const {
-    return state_->plan(inputs, output, state_->options.use_tuning).summary();
+    return state_->with_plan(inputs, output, [](const Plan& plan) { return plan.summary(); });
 }
 
 FrameFormat Pipeline::configure(const std::vector<FrameFormat>& inputs, const FrameFormat& output) {
     State& state = *state_;
     // Read first: a change made while the chain expands must bring on another configure.
     const unsigned version = state.chain.structure_version();
-    auto executor = state.build(inputs, output);
+    auto executor = state.with_plan(inputs, output, [&](Plan plan) {
+        return std::make_unique<Executor>(state.context, std::move(plan), state.options.profile,
+                                          state.results);
+    });
     std::vector<Ref<FramePool>> pools = state.pools_for(executor->plan().flow.inputs);
 
     if (state.executor) state.executor->end_stream();
@@ -164,29 +168,20 @@ void Pipeline::push(const Frame& frame, const Frame& destination) {
 
 void Pipeline::push(const std::vector<Frame>& frames, const Frame& destination) {
     State& state = *state_;
-    state.chain.poll();
-    while (state.executor && state.chain.structure_version() != state.version) {
-        try {
-            configure(state.inputs, state.requested);
-        } catch (const Error& error) {
-            if (!state.chain.roll_back(error)) throw;
-        }
+    state.catch_up(*this);
+    // One at a time, so that a broken edit does not take a good one down with it.
+    for (const PipelineLink& link : links()) {
+        link.handler->poll();
+        state.catch_up(*this);
     }
-    const Dataflow& flow = state.configured().plan().flow;
-    if (frames.size() != flow.inputs.size())
-        fail(ErrorCode::InvalidArgument, "the pipeline takes {} frames at a time, not {}", flow.inputs.size(),
-             frames.size());
-    for (size_t i = 0; i < frames.size(); ++i) check_frame(frames[i], flow.inputs[i], "input");
-    if (destination) check_frame(destination, flow.output, "destination");
-
-    for (const Frame& frame : frames)
-        if (overlap(frame, destination))
-            fail(ErrorCode::InvalidArgument,
-                 "the destination overlaps an input frame; a pipeline cannot work in place");
-
-    state.results.mark_start();
-    state.results.wait_for_device(state.options.frames_in_flight - 1);
-    state.executor->push(frames, destination);
+    for (;; state.catch_up(*this)) {
+        const Dataflow& flow = state.configured().plan().flow;
+        check_frames(flow, frames, destination);
+        state.results.mark_start();
+        state.results.wait_for_device(state.options.frames_in_flight - 1);
+        if (auto settings = state.chain.snapshot(flow, state.version))
+            return state.executor->push(frames, destination, std::move(*settings));
+    }
 }
 
 std::optional<Frame> Pipeline::pull() {
@@ -231,6 +226,18 @@ void Pipeline::flush() {
     state_->results.mark_end();
 }
 
+const std::vector<PipelineLink>& Pipeline::links() const {
+    return state_->chain.links();
+}
+
+std::vector<std::filesystem::path> Pipeline::files() const {
+    return state_->chain.files();
+}
+
+std::vector<std::filesystem::path> Pipeline::files(std::string_view description, const Registry& registry) {
+    return Chain(description, registry).files();
+}
+
 Ref<CLImageHandler> Pipeline::handler(std::string_view name) const {
     return state_->chain.find(name);
 }
@@ -238,6 +245,10 @@ Ref<CLImageHandler> Pipeline::handler(std::string_view name) const {
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes what the pipeline does.
 void Pipeline::set(std::string_view handler_name, std::string_view parameter, const Value& value) {
     handler(handler_name)->set(parameter, value);
+}
+
+void Pipeline::set(const std::vector<ParameterChange>& changes) {
+    state_->chain.set(changes);
 }
 
 std::vector<StepTime> Pipeline::profile() const {

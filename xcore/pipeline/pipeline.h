@@ -58,6 +58,20 @@ struct StepTime {
     double last_ms = 0;
 };
 
+/// One of the handlers that a description names.
+struct PipelineLink {
+    /// Its `name=`, or empty.
+    std::string label;
+    Ref<CLImageHandler> handler;
+};
+
+/// The arguments of one `Pipeline::set`.
+struct ParameterChange {
+    std::string handler;
+    std::string parameter;
+    Value value;
+};
+
 /// A chain of handlers, compiled for a device, that frames stream through in order.
 ///
 /// One thread may push while another pulls, and any thread may `set`. `configure`, `end_stream`, `drain` and
@@ -74,6 +88,10 @@ public:
 
     /// Throws what the constructor would for a wrong description, with no device.
     static void check(std::string_view description, const Registry& registry = Registry::standard());
+
+    /// The handlers of a description, in order, with no device: to ask for their parameters or their `files`.
+    static std::vector<PipelineLink> parse(std::string_view description,
+                                           const Registry& registry = Registry::standard());
 
     /// The plan for these formats, without compiling it. Whatever `output` leaves out follows the chain: its
     /// size and colorimetry, and the input's pixel format, or `rgb` for Bayer data that has been developed.
@@ -118,10 +136,19 @@ public:
     /// Ends the stream and drops every frame not yet pulled, as after a seek.
     void flush();
 
+    /// In the description's order.
+    const std::vector<PipelineLink>& links() const;
+    /// The files that the handlers read, as far as their parameters now say.
+    std::vector<std::filesystem::path> files() const;
+    static std::vector<std::filesystem::path> files(std::string_view description,
+                                                    const Registry& registry = Registry::standard());
+
     /// The handler with this `name=` label, or else the first of this kind.
     Ref<CLImageHandler> handler(std::string_view name) const;
     /// A live parameter changes from the next frame pushed. Any other makes that `push` configure again.
     void set(std::string_view handler_name, std::string_view parameter, const Value& value);
+    /// All hold from the same frame. A wrong name or value among them changes nothing.
+    void set(const std::vector<ParameterChange>& changes);
 
     /// Empty unless `PipelineOptions::profile` is on.
     std::vector<StepTime> profile() const;

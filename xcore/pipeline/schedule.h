@@ -2,6 +2,9 @@
 
 #include <map>
 #include <string>
+#include <string_view>
+
+#include <clumen/base/api.h>
 
 namespace clumen {
 
@@ -12,6 +15,10 @@ enum class WindowMode {
     Tile,    ///< From a tile in local memory.
     Pass,    ///< From a whole plane that an earlier kernel wrote.
 };
+
+/// "auto", "inline", "tile" or "pass". Parsing throws on any other name, with the choices.
+CLUMEN_API std::string to_string(WindowMode mode);
+CLUMEN_API WindowMode parse_window_mode(std::string_view name);
 
 /// How kernels are shaped. It changes speed, never the picture by more than one code. Zeros and `Auto` are
 /// chosen for the device.

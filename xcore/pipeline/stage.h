@@ -124,7 +124,7 @@ class CLUMEN_API CLImageKernel : public CLKernel {
 public:
     using CLKernel::CLKernel;
 
-    /// Sets the arguments and the launch shape.
+    /// Sets the arguments and the launch shape. The buffers of `call` are dropped after the launch.
     virtual void prepare(const KernelCall& call) = 0;
 };
 

@@ -46,11 +46,6 @@ Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coeff
     return graph.add(std::move(stage));
 }
 
-std::string_view model_name(ColorModel model) {
-    constexpr std::array<std::string_view, 4> names{"Bayer", "gray", "YUV", "RGB"};
-    return names[static_cast<size_t>(model)];
-}
-
 Picture to_rgb(Graph& graph, Picture picture) {
     if (picture.model == Gray) picture.planes = Planes(3, picture.planes[0]);
     if (picture.model == Yuv) {
@@ -138,7 +133,7 @@ Picture convert_for_handler(Graph& graph, Picture picture, const Accepts& accept
     const auto target =
         std::ranges::find_if(accepts.models, [](ColorModel model) { return model != Mosaic; });
     if (target == accepts.models.end())
-        fail(ErrorCode::InvalidArgument, "a {} picture cannot be made Bayer data", model_name(picture.model));
+        fail(ErrorCode::InvalidArgument, "a {} picture cannot be made Bayer data", to_string(picture.model));
     const Colorimetry color = picture.color;
     if (*target == Rgb) return to_rgb(graph, std::move(picture));
     if (*target == Gray) return to_gray(graph, std::move(picture), color.matrix);

@@ -12,8 +12,6 @@ Stage core_stage(std::string label, std::string function, Coefficients coefficie
 /// Applies one to three rows of a matrix to three planes.
 Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coefficients rows);
 
-std::string_view model_name(ColorModel model);
-
 /// For a picture that is no longer a mosaic, unless `accepts` takes one.
 Picture convert_for_handler(Graph& graph, Picture picture, const Accepts& accepts);
 

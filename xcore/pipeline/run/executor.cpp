@@ -17,6 +17,24 @@ size_t statistics_bytes(const Step& step) {
     return step.statistics * step.statistics_rows * sizeof(int64_t);
 }
 
+/// Ends a kernel's hold on one frame's buffers, which may be imported, pooled or the caller's own memory.
+class Loan {
+public:
+    Loan(CLKernel& kernel, const KernelCall& call) : kernel_(kernel), call_(call) {}
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+
+    ~Loan() {
+        for (const auto* planes : {&call_.inputs, &call_.outputs})
+            for (const DevicePlane& plane : *planes) kernel_.drop_buffer(plane.buffer);
+        kernel_.drop_buffer(call_.statistics);
+    }
+
+private:
+    CLKernel& kernel_;
+    const KernelCall& call_;
+};
+
 void copy_timing(const Frame& from, Frame& to) {
     to.timestamp = from.timestamp;
     to.duration = from.duration;
@@ -69,13 +87,13 @@ void Executor::start_stream() {
             transfers_.compute().zero(rings_[index].back(), plan_.buffers[index].bytes);
 }
 
-void Executor::push(const std::vector<Frame>& inputs, const Frame& destination) {
+void Executor::push(const std::vector<Frame>& inputs, const Frame& destination, Snapshot settings) {
     abandoning_on_error([&] {
         if (pushed_ == 0) start_stream();
         Job& added = jobs_.emplace_back(Job{.result = destination});
         ++pushed_;
         copy_timing(inputs.front(), added.result);
-        for (const auto& handler : plan_.flow.handlers) added.settings.push_back(handler->settings());
+        added.settings = std::move(settings);
         const size_t earlier = uploads_.size();
         for (const Frame& input : inputs) added.inputs.push_back(transfers_.upload(input, uploads_));
         for (size_t i = earlier; profiling_ && i < uploads_.size(); ++i)
@@ -220,6 +238,7 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
         if (!step.generated) queue.zero(call.statistics, statistics_bytes(step));
     }
 
+    const Loan loan(*kernels_[index], call);
     kernels_[index]->prepare(call);
     CLEvent launched = queue.launch(*kernels_[index], uploads_, format("frame {}", frame));
     uploads_.clear();

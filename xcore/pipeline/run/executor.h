@@ -24,7 +24,7 @@ public:
 
     /// If either of these throws, the frames that were still being held back are lost and the stream starts
     /// again.
-    void push(const std::vector<Frame>& inputs, const Frame& destination);
+    void push(const std::vector<Frame>& inputs, const Frame& destination, Snapshot settings);
     /// Runs the ticks that bring out the frames held back.
     void end_stream();
 
@@ -44,7 +44,7 @@ private:
         /// The caller's destination, if any, and the result's time and metadata.
         Frame result;
         /// By handler.
-        std::vector<std::shared_ptr<const Settings>> settings;
+        Snapshot settings;
         std::map<int, Metadata> notes;
         /// By the node that made them.
         std::map<int, Readback> statistics;

@@ -137,7 +137,7 @@ std::string to_string(const Schedule& schedule) {
     std::vector<std::string> parts;
     if (!schedule.fuse) parts.emplace_back("unfused");
     if (schedule.windows != WindowMode::Auto)
-        parts.push_back(format("windows={}", window_mode_names[static_cast<size_t>(schedule.windows)]));
+        parts.push_back(format("windows={}", to_string(schedule.windows)));
     if (schedule.lanes) parts.push_back(format("lanes={}", schedule.lanes));
     if (schedule.tile_width || schedule.tile_height)
         parts.push_back(format("tile={}x{}", schedule.tile_width, schedule.tile_height));

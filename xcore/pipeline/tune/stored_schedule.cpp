@@ -26,10 +26,7 @@ Schedule schedule_in(const Json& stored) {
         fail(ErrorCode::BadData, "it has version {}, but this clumen reads version {}", version,
              format_version);
     const Json& fields = stored.at("schedule");
-    const std::string windows = fields.at("windows");
-    const auto mode = std::ranges::find(window_mode_names, windows);
-    if (mode == window_mode_names.end()) fail(ErrorCode::BadData, "'{}' is no window mode", windows);
-    return {.windows = static_cast<WindowMode>(mode - window_mode_names.begin()),
+    return {.windows = parse_window_mode(fields.at("windows").get<std::string>()),
             .lanes = fields.at("lanes"),
             .tile_width = fields.at("tile_width"),
             .tile_height = fields.at("tile_height"),
@@ -67,7 +64,7 @@ std::string encode_tuning(const std::string& key, const DeviceInfo& device, cons
                       {"default_ms", result.default_ms},
                       {"tuned_ms", result.tuned_ms},
                       {"schedule",
-                       {{"windows", window_mode_names[static_cast<size_t>(schedule.windows)]},
+                       {{"windows", to_string(schedule.windows)},
                         {"lanes", schedule.lanes},
                         {"tile_width", schedule.tile_width},
                         {"tile_height", schedule.tile_height},

@@ -6,8 +6,6 @@
 
 namespace clumen {
 
-inline constexpr std::array<std::string_view, 4> window_mode_names{"auto", "inline", "tile", "pass"};
-
 /// What a result is stored under: handlers, structural parameters and formats. It holds nothing of the
 /// generated code, so that results outlive changes to that.
 std::string tuning_key(const Dataflow& flow);
