@@ -43,6 +43,8 @@ struct PlanSummary {
     std::vector<Step> steps;
     /// Frames that go in before the first comes out, less one.
     int latency = 0;
+    /// How many pushes later an input frame is still read. Whoever lends frames needs that many to spare.
+    int input_lifetime = 0;
     /// What handlers want the user to know. `configure` logs them.
     std::vector<std::string> warnings;
     /// Whether the schedule is one that `autotune` stored.

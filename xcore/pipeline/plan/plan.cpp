@@ -123,6 +123,7 @@ PlanSummary Plan::summary() const {
     PlanSummary result{.inputs = flow.inputs,
                        .output = flow.output,
                        .latency = latency(),
+                       .input_lifetime = input_lifetime,
                        .warnings = flow.warnings,
                        .tuned = tuned};
     for (const Step& step : steps) result.steps.push_back(step.summary);
