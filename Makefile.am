@@ -22,6 +22,7 @@ pkgconfig_DATA = pkgconfig/clumen.pc
 include modules/local.mk
 include xcore/local.mk
 include modules/io/local.mk
+include modules/tuning/local.mk
 include modules/opencv/local.mk
 include tools/local.mk
 include tests/local.mk

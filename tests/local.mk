@@ -51,6 +51,7 @@ tests_clumen_tests_SOURCES = \
 	tests/runtime/text_test.cpp \
 	tests/support/cl_calls.cpp tests/support/cl_calls.h \
 	tests/support/fixtures.cpp tests/support/fixtures.h \
+	tests/support/folders.h \
 	tests/support/frames.cpp tests/support/frames.h \
 	tests/support/main.cpp \
 	tests/support/run.cpp tests/support/run.h
@@ -61,6 +62,7 @@ $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 include tests/layer/local.mk
 include tests/programs/local.mk
 include tests/compiler/local.mk
+include tests/tuning/local.mk
 include tests/user/local.mk
 endif
 

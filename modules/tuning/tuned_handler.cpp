@@ -1,6 +1,6 @@
 #include "modules/tuning/tuned_handler.h"
 
-#include <clumen/base/text.h>
+#include "modules/tuning/tuning_file.h"
 
 namespace clumen {
 
@@ -17,8 +17,7 @@ std::vector<std::filesystem::path> TunedHandler::files() const {
 }
 
 std::shared_ptr<const Tuning> TunedHandler::tuning(const Settings& settings) {
-    if (settings.is_set("tuning")) fail(ErrorCode::InvalidArgument, "this build reads no tuning files");
-    return std::make_shared<Tuning>();
+    return settings.is_set("tuning") ? load_tuning(settings.text("tuning")) : std::make_shared<Tuning>();
 }
 
 }  // namespace clumen

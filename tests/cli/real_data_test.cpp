@@ -1,10 +1,9 @@
 // Files from real cameras, which are not part of the source tree.
-#include <cstdlib>
-
 #include <clumen/base/text.h>
 
 #include "config.h"
 #include "tests/cli/sandbox.h"
+#include "tests/support/folders.h"
 
 namespace clumen::test {
 namespace {
@@ -12,13 +11,9 @@ namespace {
 class RealData : public Sandbox {
 protected:
     void SetUp() override {
-        const char* chosen = std::getenv("CLUMEN_TEST_DATA");
-        // The build tree links to the sources' xcore, so this leads to the folder beside the source root.
-        const auto folder =
-            chosen ? original_folder() / chosen : build_folder() / "include/clumen/../../shared/data";
-        if (!std::filesystem::exists(folder / "raw"))
-            GTEST_SKIP() << "there are no real captures in " << folder << "; set CLUMEN_TEST_DATA";
-        std::filesystem::create_directory_symlink(folder, "data");
+        if (!std::filesystem::exists(data_folder / "raw"))
+            GTEST_SKIP() << "there are no real captures in " << data_folder << "; set CLUMEN_TEST_DATA";
+        std::filesystem::create_directory_symlink(data_folder, "data");
     }
 
     /// The mean R, G and B around a pixel of out.raw.

@@ -2,14 +2,14 @@
 
 #include <fstream>
 
+#include "tests/support/folders.h"
 #include "tests/support/run.h"
 
 namespace clumen::test {
 
-/// The `kernel` handler on a file of examples/, under `$srcdir` as `make check` sets it, or else under `.`.
+/// The `kernel` handler on a file of examples/.
 inline std::string example(const std::string& name) {
-    const char* root = std::getenv("srcdir");
-    return "kernel file='" + std::string(root ? root : ".") + "/examples/" + name + "'";
+    return "kernel file='" + (source_folder / "examples" / name).string() + "'";
 }
 
 /// A user's file in a folder of its own.

@@ -1,0 +1,12 @@
+# Tuning files are hidden in libclumen, so the command links its own copy.
+noinst_LTLIBRARIES += modules/tuning/libtuning.la
+modules_tuning_libtuning_la_SOURCES = \
+	modules/tuning/dialects.h \
+	modules/tuning/json_field.cpp \
+	modules/tuning/json_field.h \
+	modules/tuning/own_reader.cpp \
+	modules/tuning/own_writer.cpp \
+	modules/tuning/raspberry_pi.cpp \
+	modules/tuning/shading_grid.h \
+	modules/tuning/tuning_file.cpp \
+	modules/tuning/tuning_file.h
