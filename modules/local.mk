@@ -27,6 +27,7 @@ handler_helpers = \
 	modules/tuning/tuning.h \
 	modules/user/declaration.cpp \
 	modules/user/declaration.h \
+	modules/user/declaration_line.h \
 	modules/user/entry_point.cpp \
 	modules/user/entry_point.h \
 	modules/user/glue.cpp \

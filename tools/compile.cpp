@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include <clumen/cl/source_text.h>
 #include <clumen/pipeline/prewarm.h>
 
 #include "modules/io/path.h"
+#include "modules/user/declaration_line.h"
 #include "tools/job.h"
 #include "tools/print.h"
 
@@ -13,8 +16,7 @@ class Destination {
 public:
     Destination(const std::string& path, const std::vector<std::string>& inputs) {
         if (path.empty()) return;
-        if (io::find_same_file(inputs, {path}))
-            fail(ErrorCode::InvalidArgument, "the output, {}, is also an input; choose another name", path);
+        io::refuse_overwriting(inputs, {path});
         file_.emplace(path, true);
     }
 
@@ -40,16 +42,53 @@ private:
 std::string signature(const KernelInfo& kernel) {
     std::vector<std::string> arguments;
     for (const ArgumentInfo& argument : kernel.arguments)
-        arguments.push_back(argument.type.empty() ? "?" : format("{} {}", argument.type, argument.name));
+        arguments.push_back(argument.type.empty() ? "?"
+                                                  : std::string(trim(format("{} {} {}", argument.space,
+                                                                            argument.type, argument.name))));
     return format("{}({})", kernel.name, join(arguments, ", "));
+}
+
+bool is_stage(const CLSource& source) {
+    return std::ranges::any_of(split(source.text, '\n'),
+                               [](const std::string& line) { return declaration_in(line).has_value(); });
+}
+
+/// Compiles it as a pipeline would, since it is no program by itself.
+void check_stage(const std::string& file, const Ref<CLContext>& context) {
+    std::string description = "kernel file='";
+    for (const char c : file) description += c == '\'' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    Pipeline pipeline(context, description + '\'');
+    try {
+        pipeline.configure({"rgb", 64, 64});
+    } catch (const Error& error) {
+        // Any stage but one on a mosaic can take RGB.
+        if (error.code() != ErrorCode::InvalidArgument) throw;
+        pipeline.configure({"rggb16", 64, 64});
+    }
+    print("{} for {}: the stage compiles\n", file, context->device()->info().name);
+}
+
+void check_stages(const CompileOptions& options, const std::string& stage, const std::string& device) {
+    if (!options.output.empty())
+        fail(ErrorCode::InvalidArgument,
+             "{0} is a stage, which has no binary of its own; drop -o to check it, or export a pipeline: -p "
+             "'kernel file={0}'",
+             stage);
+    if (options.build != BuildOptions{} || !options.include_folders.empty())
+        fail(ErrorCode::InvalidArgument, "{} is a stage, which takes no -D, -I or other build flags", stage);
+    const auto context = CLContext::create(device);
+    for (const std::string& file : options.sources) check_stage(file, context);
 }
 
 void compile_sources(const CompileOptions& options, const std::string& device) {
     const bool is_spirv = options.sources.size() == 1 && io::extension_of(options.sources.front()) == "spv";
     SourceText text;
     for (const std::string& folder : options.include_folders) text.add_include_folder(folder);
-    if (!is_spirv)
-        for (const std::string& source : options.sources) text.add_file(CLSource::load(source));
+    for (const std::string& file : is_spirv ? std::vector<std::string>() : options.sources) {
+        const CLSource source = CLSource::load(file);
+        if (is_stage(source)) return check_stages(options, file, device);
+        text.add_file(source);
+    }
     std::vector<std::string> inputs = options.sources;
     inputs.insert(inputs.end(), text.files().begin(), text.files().end());
     Destination destination(options.output, inputs);
@@ -59,6 +98,11 @@ void compile_sources(const CompileOptions& options, const std::string& device) {
     const auto program = is_spirv ? context->load_program(options.sources.front(), options.build)
                                   : context->program(text.text(), options.build);
     if (!program->build_log().empty()) std::fprintf(stderr, "%s\n", program->build_log().c_str());
+    if (program->kernels().empty())
+        fail(ErrorCode::BadData,
+             "there is no kernel in {}; write a 'kernel void' function, or declare a stage with a '// "
+             "clumen:' line",
+             join(options.sources, ", "));
     std::vector<std::string> kernels;
     for (const KernelInfo& kernel : program->kernels()) kernels.push_back(signature(kernel));
     destination.finish([&] { return program->binary(); }, *context, kernels);

@@ -25,7 +25,7 @@ std::vector<FrameFormat> formats_of(const FrameSet& frames) {
 }
 
 Inputs::Inputs(const JobOptions& options) {
-    Pipeline::check(options.description.value_or(""));
+    const auto handlers_files = Pipeline::files(options.description.value_or(""));
     if (std::ranges::count(options.inputs, "-") > 1)
         fail(ErrorCode::InvalidArgument, "standard input can be only one of the inputs");
     for (const std::string& path : options.inputs)
@@ -33,6 +33,8 @@ Inputs::Inputs(const JobOptions& options) {
     info_ = clips_.front().info();
     for (const io::Clip& other : std::span(clips_).subspan(1))
         info_.files.insert(info_.files.end(), other.info().files.begin(), other.info().files.end());
+    info_.files.insert(info_.files.end(), handlers_files.begin(), handlers_files.end());
+    if (!options.programs.empty()) info_.files.push_back(options.programs);
 }
 
 std::vector<FrameFormat> Inputs::formats() const {

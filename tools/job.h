@@ -16,7 +16,8 @@ public:
     /// Checks the pipeline's description before it touches a file.
     explicit Inputs(const JobOptions& options);
 
-    /// That of the first input, which times the output, with the files of them all.
+    /// That of the first input, which times the output, with every file that the job reads: no output may
+    /// replace one.
     const io::StreamInfo& info() const { return info_; }
     /// Of the first frames.
     std::vector<FrameFormat> formats() const;

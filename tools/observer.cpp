@@ -41,10 +41,7 @@ void report_crash(int number) {
 
 Observer::Observer(const JobOptions& options, const io::StreamInfo& input) {
     if (!options.trace.empty()) {
-        if (io::find_same_file(input.files, {options.trace}) ||
-            io::find_same_file({options.programs}, {options.trace}))
-            fail(ErrorCode::InvalidArgument, "the trace, {}, is also the input; choose another name",
-                 options.trace);
+        io::refuse_overwriting(input.files, {options.trace}, "trace");
         trace_file_.emplace(options.trace, true);
         diagnostics_.trace = make_ref<Trace>();
     }

@@ -67,8 +67,19 @@ private:
     int64_t frame_number_ = 0;
 };
 
+/// For files that may not exist yet.
+bool same_place(const std::string& a, const std::string& b) {
+    const auto resolved = [](const std::string& path) {
+        std::error_code unreadable;
+        const auto whole =
+            std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable), unreadable);
+        return unreadable ? path : whole.string();
+    };
+    return resolved(a) == resolved(b);
+}
+
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
-    if (options.trace == output.path && !options.trace.empty())
+    if (!options.trace.empty() && same_place(options.trace, output.path))
         fail(ErrorCode::InvalidArgument, "the trace and the output are both {}",
              io::output_name(output.path));
     Inputs inputs(options);

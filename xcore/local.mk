@@ -114,6 +114,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/codegen/signature.h \
 	xcore/pipeline/codegen/stores.cpp \
 	xcore/pipeline/codegen/stores.h \
+	xcore/pipeline/codegen/type_name.h \
 	xcore/pipeline/dataflow.h \
 	xcore/pipeline/graph.cpp \
 	xcore/pipeline/handler.cpp \

@@ -1,5 +1,6 @@
 // What a user's stage can use, and the adapters that give its function a stage's signature.
 #include "core/math.cl"
+#include "core/source.cl"
 #include "core/stage.cl"
 #include "core/warp.cl"
 
@@ -37,6 +38,24 @@ INLINE void set_lane_3(floatv3* all, int lane, float3 one) {
 
 INLINE Pixel pixel_of(Here at, int lane) {
     return (Pixel){((int*)&at.x)[lane], at.y, at.width, at.height, at.site_x, at.site_y};
+}
+
+INLINE float sample_of(Source source, int x, int y) {
+    const floatv value = source_value(source, (uintv)source_code(source, x, y));
+    return LANE(value, 0);
+}
+
+// Copies the samples within `radius` of a pixel, which is at most 16, by rows.
+#define GATHER(sample)                                                                      \
+    int columns[33];                                                                        \
+    for (int i = 0; i <= 2 * radius; ++i) columns[i] = mirror(at.x - radius + i, at.width); \
+    for (int row = at.y - radius; row <= at.y + radius; ++row)                              \
+        for (int i = 0, y = mirror(row, at.height); i <= 2 * radius; ++i) *taps++ = sample;
+
+INLINE void gather_1(float* taps, Source a, Pixel at, int radius){GATHER(sample_of(a, columns[i], y))}
+
+INLINE void gather_3(float3* taps, Source a, Source b, Source c, Pixel at, int radius) {
+    GATHER((float3)(sample_of(a, columns[i], y), sample_of(b, columns[i], y), sample_of(c, columns[i], y)))
 }
 
 // TAP, held within the declared radius.

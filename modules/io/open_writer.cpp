@@ -42,12 +42,6 @@ OutputType type_of(const OutputOptions& options, const StreamInfo& source) {
 #endif
 }
 
-void refuse_inputs(const std::vector<std::string>& outputs, const StreamInfo& source) {
-    if (const auto both = find_same_file(source.files, outputs))
-        fail(ErrorCode::InvalidArgument, "the output, {}, is also the input; choose another name",
-             output_name(*both));
-}
-
 }  // namespace
 
 std::unique_ptr<Writer> open_writer(const OutputOptions& options, const StreamInfo& source) {
@@ -55,11 +49,11 @@ std::unique_ptr<Writer> open_writer(const OutputOptions& options, const StreamIn
     const OutputType type = type_of(options, source);
     const auto numbered = type.can_be_numbered ? NumberedName::parse(options.path) : std::nullopt;
     if (!numbered) {
-        refuse_inputs({options.path}, source);
+        refuse_overwriting(source.files, {options.path});
         return type.open(options);
     }
     const std::vector<std::string> existing = numbered->existing();
-    refuse_inputs(existing, source);
+    refuse_overwriting(source.files, existing);
     if (!existing.empty() && !options.overwrite) fail_exists(output_name(existing.front()));
     return open_sequence_writer([=](int64_t number) {
         OutputOptions file = options;

@@ -59,6 +59,13 @@ std::optional<std::string> find_same_file(const std::vector<std::string>& inputs
     return std::nullopt;
 }
 
+void refuse_overwriting(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs,
+                        std::string_view role) {
+    if (const auto both = find_same_file(inputs, outputs))
+        fail(ErrorCode::InvalidArgument, "the {}, {}, is also the input; choose another name", role,
+             output_name(*both));
+}
+
 std::optional<NumberedName> NumberedName::parse(const std::string& path) {
     const size_t file_name = path.rfind('/') + 1;  // Wraps to zero where there is no slash.
     for (size_t at = path.find('%', file_name); at != std::string::npos; at = path.find('%', at + 1)) {

@@ -23,6 +23,10 @@ std::string output_name(const std::string& path);
 std::optional<std::string> find_same_file(const std::vector<std::string>& inputs,
                                           const std::vector<std::string>& outputs);
 
+/// Throws if there is such an output. `role` is what the message calls it.
+void refuse_overwriting(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs,
+                        std::string_view role = "output");
+
 /// A file name with a place for a frame's number, such as `shot%04d.png`.
 class NumberedName {
 public:

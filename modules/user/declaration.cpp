@@ -6,6 +6,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/parser.h>
 
+#include "modules/user/declaration_line.h"
 #include "modules/user/entry_point.h"
 
 namespace clumen {
@@ -131,16 +132,6 @@ void check_group(const Declaration& declaration) {
         (declaration.group.size() != 2 || !std::ranges::all_of(declaration.group, is_size)))
         fail(ErrorCode::InvalidArgument,
              "group= takes a width and a height, each a positive number or a tune's name");
-}
-
-/// What follows "// clumen:", if the line is such a comment.
-std::optional<std::string_view> declaration_in(std::string_view line) {
-    for (const std::string_view part : {"//", "clumen", ":"}) {
-        line = trim(line);
-        if (lowercase(line.substr(0, part.size())) != part) return std::nullopt;
-        line.remove_prefix(part.size());
-    }
-    return line;
 }
 
 /// Returns whether the line declares the stage.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/codegen/type_name.h>
 
 namespace clumen {
 namespace {
@@ -58,10 +59,6 @@ bool fits(const Symbols::Function& function, const Signature& expected, const De
 }
 
 }  // namespace
-
-std::string type_name(std::string_view stem, int channels) {
-    return channels == 1 ? std::string(stem) : format("{}{}", stem, channels);
-}
 
 void find_entry_point(Declaration& declaration) {
     const std::string& file = declaration.source.name;

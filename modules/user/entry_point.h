@@ -8,7 +8,4 @@ namespace clumen {
 /// Throws, showing the right signature, if it has another.
 void find_entry_point(Declaration& declaration);
 
-/// "float", "floatv3" or "Window3": `stem`, with the count of channels if there are several.
-std::string type_name(std::string_view stem, int channels);
-
 }  // namespace clumen

@@ -5,8 +5,9 @@
 
 #include <clumen/base/text.h>
 #include <clumen/cl/binary_container.h>
-
-#include "modules/user/entry_point.h"
+#include <clumen/cl/source_lines.h>
+#include <clumen/cl/source_text.h>
+#include <clumen/pipeline/codegen/type_name.h>
 
 namespace clumen {
 namespace {
@@ -36,11 +37,14 @@ std::string call_body(const Declaration& declaration, const std::string& functio
     std::string in = format("GET_LANE_{}(in, lane)", channels);
     if (declaration.kind == Kind::Window) {
         const int side = 2 * declaration.radius + 1;
-        prepare = format(
-            "{0} taps[{1}]; {4}for (int i = 0; i < {1}; ++i) taps[i] = GET_LANE_{2}(in.centre[i - {3}], "
-            "lane); ",
-            type_name("float", channels), side * side, channels, side * side / 2,
-            declaration.radius <= 2 ? "UNROLL " : "");
+        prepare = format("{} taps[{}]; ", type_name("float", channels), side * side);
+        if (reads_from_memory(declaration))
+            prepare += format("gather_{}(taps, {}, {}, {}); ", channels,
+                              channels == 1 ? "in" : "in, in1, in2", context, declaration.radius);
+        else
+            prepare +=
+                format("{}for (int i = 0; i < {}; ++i) taps[i] = GET_LANE_{}(in.centre[i - {}], lane); ",
+                       declaration.radius <= 2 ? "UNROLL " : "", side * side, channels, side * side / 2);
         in = format("({}){{taps + {}, {}}}", type_name("PixelWindow", channels), side * side / 2, side);
     }
     return format(
@@ -52,10 +56,13 @@ std::string call_body(const Declaration& declaration, const std::string& functio
 std::string pixel_adapter(const Declaration& declaration, const std::string& name,
                           const std::string& function) {
     const int channels = declaration.channels();
+    std::string operands =
+        type_name(declaration.kind == Kind::Window ? "Window" : "floatv", channels) + " in";
+    if (reads_from_memory(declaration))
+        operands = channels == 1 ? "Source in" : "Source in, Source in1, Source in2";
     return format(
-        "INLINE {} {}({} in, Here at, Coefficients k{}) {{ {} }}\n", type_name("floatv", channels), name,
-        type_name(declaration.kind == Kind::Window ? "Window" : "floatv", channels),
-        declaration.pixels == Declaration::Pixels::Bayer ? ", int red_site" : "",
+        "INLINE {} {}({}, Here at, Coefficients k{}) {{ {} }}\n", type_name("floatv", channels), name,
+        operands, declaration.pixels == Declaration::Pixels::Bayer ? ", int red_site" : "",
         call_body(declaration, function, channels, declaration.lane_typed ? "at" : "pixel_of(at, lane)"));
 }
 
@@ -73,9 +80,16 @@ std::string warp_adapter(const Declaration& declaration, const std::string& name
 
 }  // namespace
 
+bool reads_from_memory(const Declaration& declaration) {
+    return declaration.kind == Kind::Window && !declaration.lane_typed && declaration.radius > 3;
+}
+
 Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
     const std::string user_text = with_defines(declaration, defines);
-    const std::string suffix = digest(declaration.source.name + user_text).substr(0, 8);
+    // Files with one text may still include different headers. Where they lie must not matter, for exports.
+    SourceText whole;
+    whole.add_text(declaration.source.name, user_text);
+    const std::string suffix = digest(without_folders(whole.text())).substr(0, 8);
     std::set<std::string> names(declaration.symbols.names.begin(), declaration.symbols.names.end());
     // A macro would rename these as members too.
     for (const char* member :
@@ -89,7 +103,9 @@ Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
     std::set<std::string> macros(declaration.symbols.macros.begin(), declaration.symbols.macros.end());
     macros.insert(names.begin(), names.end());
     for (const auto& [name, value] : defines) macros.insert(name);
-    std::string before = "#include \"user/adapters.cl\"\n";
+    // Guarded, since a chain may have copies of one file from two folders.
+    std::string before =
+        format("#include \"user/adapters.cl\"\n#ifndef USER_{0}\n#define USER_{0}\n", suffix);
     std::string after = "#pragma pop_macro(\"TAP\")\n";
     before +=
         format("#pragma push_macro(\"TAP\")\n#undef TAP\n#define TAP(w, dx, dy) TAP_WITHIN(w, dx, dy, {})\n",
@@ -106,7 +122,8 @@ Stage fusable_stage(const Declaration& declaration, const Defines& defines) {
     const std::string adapter = format("user_stage_{}", suffix);
     after += format("#line {}\n", entry->line);
     after += (declaration.kind == Kind::Warp ? warp_adapter : pixel_adapter)(declaration, adapter, function);
-    return {.source = {declaration.source.name, before + user_text + after}, .function = adapter};
+    return {.source = {declaration.source.name, before + user_text + after + "#endif\n"},
+            .function = adapter};
 }
 
 CLSource standalone_source(const Declaration& declaration, const Defines& defines) {

@@ -60,6 +60,11 @@ public:
         return all;
     }
 
+    std::vector<fs::path> files() const override {
+        const std::scoped_lock lock(mutex_);
+        return files_;
+    }
+
     void check() const override {
         if (!settings()->is_set("file"))
             fail(ErrorCode::InvalidArgument, "kernel needs file=, the path of a .cl file");
@@ -135,6 +140,7 @@ private:
             else
                 loaded->set(name, value);
         }
+        files_ = expanded.files();
         return loaded;
     }
 
@@ -146,6 +152,7 @@ private:
     mutable std::mutex mutex_;
     std::map<std::string, Value> values_;
     Watch watch_;
+    std::vector<fs::path> files_;
     Ref<CLImageHandler> latest_;
     Ref<CLImageHandler> expanded_;
     Ref<CLImageHandler> running_;

@@ -56,6 +56,10 @@ Planes add_call(Graph& graph, const Declaration& declaration, const Defines& def
     const int radius = declaration.radius;
     stage.inputs = {declaration.kind == Kind::Window ? Operand::window(planes, radius, radius)
                                                      : Operand::point(planes)};
+    if (reads_from_memory(declaration)) {
+        stage.inputs.clear();
+        for (const Plane& plane : planes) stage.inputs.push_back(Operand::anywhere(plane));
+    }
     stage.outputs = declaration.channels();
     stage.coefficients = coefficients_of(declaration);
     stage.constants = constants;

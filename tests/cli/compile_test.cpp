@@ -29,15 +29,67 @@ TEST_F(Compile, WritesABinaryOfSeveralFiles) {
     save("second.cl", adder_source);
     const Outcome outcome = shell("clumen compile -I lib -DBASE=4 -D ONE first.cl second.cl -o add.bin");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.out, HasSubstr("add(int* values, int count, int amount)"));
+    EXPECT_THAT(outcome.out, HasSubstr("add(global int* values, int count, int amount)"));
     EXPECT_EQ(run_adder(*context(), context()->load_program("add.bin")), 50);
-    EXPECT_TRUE(refuses("clumen compile -I lib first.cl -o lib/times.h", 2, {"times.h", "also an input"}));
+    EXPECT_TRUE(refuses("clumen compile -I lib first.cl -o lib/times.h", 2, {"times.h", "also the input"}));
 }
 
 TEST_F(Compile, AnExportIsNotReplacedByATrace) {
     save("camera.bin", "an export");
     EXPECT_TRUE(refuses("clumen run -i sim: -o out.raw --programs camera.bin --trace camera.bin", 2,
                         {"camera.bin", "also the input"}));
+}
+
+TEST_F(Compile, NoOutputReplacesAFileThatTheJobReads) {
+    const std::string stage =
+        "// clumen: point pixels=luma\n#include \"k.h\"\nfloat f(float in, Pixel at) { return in * K; }";
+    save("v.cl", stage);
+    save("k.h", "#define K 2");
+    save("camera.bin", "an export");
+    const std::string flags = "-i in.raw --size 16x8 --format gray8 -p 'kernel file=v.cl'";
+    for (const char* file : {"./v.cl", "k.h"})
+        for (const char* command :
+             {"compile -o", "run --container raw -o", "run -o out --trace", "bench --trace"})
+            EXPECT_TRUE(refuses(format("clumen {} {} {}", command, file, flags), 2, {file, "also the input"}))
+                << command;
+    EXPECT_TRUE(
+        refuses(format("clumen run {} --programs camera.bin -o camera.bin", flags), 2, {"also the input"}));
+    EXPECT_TRUE(refuses(format("clumen run {} -o out --trace ./out", flags), 2, {"both"}));
+    EXPECT_EQ(load("v.cl"), stage);
+}
+
+TEST_F(Compile, ChecksAStageAsAPipelineWould) {
+    save("it's.cl",
+         "// clumen: point pixels=bayer\nINLINE floatv f(floatv in, Here at, int red) { return in; }");
+    save("bad.cl", "// clumen: point\nfloat3 f(float3 in, Pixel at) { return nothing; }");
+    const Outcome good = shell("clumen compile it*.cl");
+    EXPECT_EQ(good.status, 0) << good.err;
+    EXPECT_THAT(good.out, HasSubstr("the stage compiles"));
+    const Outcome bad = shell("clumen compile bad.cl");
+    EXPECT_EQ(bad.status, 1);
+    EXPECT_THAT(bad.err, HasSubstr("bad.cl:2:40"));
+    EXPECT_TRUE(refuses("clumen compile bad.cl -o out", 2, {"is a stage", "-p 'kernel file=bad.cl'"}));
+    EXPECT_TRUE(refuses("clumen compile bad.cl -DX", 2, {"is a stage", "-D"}));
+}
+
+TEST_F(Compile, AnExportServesTheSameStageInAnotherFolder) {
+    for (const std::string folder : {"made", "deployed"}) {
+        std::filesystem::create_directory(folder);
+        save(
+            folder + "/v.cl",
+            "// clumen: point pixels=luma\n#include \"k.h\"\nfloat f(float in, Pixel at) { return in + K; }");
+        save(folder + "/k.h", "#define K 0.2f");
+    }
+    const std::string flags = "-i in.raw --size 16x8 --format gray8";
+    ASSERT_TRUE(succeeds(format("clumen compile {} -p 'kernel file=made/v.cl' -o camera.bin", flags)));
+    const std::string run = format(
+        "CLUMEN_CACHE_DIR= clumen run {} -p \"kernel file=$PWD/deployed/v.cl\" --programs camera.bin -o out",
+        flags);
+    EXPECT_TRUE(succeeds(run));
+    EXPECT_EQ(load("out"), brightened);
+    save("deployed/k.h", "#define K 0");
+    EXPECT_THAT(shell(run).err, HasSubstr("the imported programs lack"));
+    EXPECT_EQ(load("out"), load("in.raw"));
 }
 
 TEST_F(Compile, GivesPositionsAndKeepsTheOldBinary) {
@@ -51,6 +103,9 @@ TEST_F(Compile, GivesPositionsAndKeepsTheOldBinary) {
 
 TEST_F(Compile, RefusesWrongUsage) {
     save("a.cl", adder_source);
+    save("empty.cl", "");
+    EXPECT_TRUE(refuses("clumen compile empty.cl -o out", 1, {"no kernel in empty.cl"}));
+    EXPECT_TRUE(refuses("clumen plan -i sim: -p mine", 2, {"unknown handler", "CLUMEN_PLUGIN_PATH"}));
     EXPECT_TRUE(refuses("clumen compile -o out", 2, {"source files", "--size"}));
     EXPECT_TRUE(refuses("clumen compile a.cl -p isp", 2, {"not both"}));
     EXPECT_TRUE(refuses("clumen compile -i sim: -DX", 2, {"-D"}));

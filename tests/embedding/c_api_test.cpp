@@ -1,6 +1,7 @@
 #include <atomic>
 #include <thread>
 
+#include <clumen/base/files.h>
 #include <clumen/clumen_c.h>
 
 #include "tests/embedding/support.h"
@@ -73,6 +74,40 @@ protected:
     ScopedVariable path{"CLUMEN_PLUGIN_PATH", probe_plugin()};
     clumen_pipeline* pipeline = nullptr;
 };
+
+TEST_F(CApi, ImportsAnExport) {
+    const auto maker = CLContext::create(context()->device());
+    Pipeline(maker, "adjust").configure(gray_pattern().format());
+    const std::vector<uint8_t> bytes = maker->export_programs();
+    const TemporaryFolder folder;
+    const auto file = folder.path() / "camera.bin";
+    replace_file(file, std::string(bytes.begin(), bytes.end()));
+
+    const ScopedVariable no_cache("CLUMEN_CACHE_DIR", "");
+    ASSERT_TRUE(ok(clumen_pipeline_create("adjust", nullptr, &pipeline)));
+    EXPECT_TRUE(
+        refused(clumen_pipeline_import_programs(pipeline, "absent.bin"), "absent.bin", CLUMEN_ERROR_IO));
+    ASSERT_TRUE(ok(clumen_pipeline_import_programs(pipeline, file.c_str())));
+    const CapturedLog log;
+    ASSERT_TRUE(ok(clumen_pipeline_configure(pipeline, &gray, nullptr, nullptr)));
+    EXPECT_THAT(log.messages(LogLevel::Warning), testing::IsEmpty());
+    clumen_format other = gray;
+    other.pixels = "gray16";
+    ASSERT_TRUE(ok(clumen_pipeline_configure(pipeline, &other, nullptr, nullptr)));
+    EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(testing::HasSubstr("imported programs lack")));
+}
+
+TEST_F(CApi, SetsSeveralParametersOrNone) {
+    start("adjust");
+    std::array<clumen_change, 2> changes{{{"adjust", "brightness", "1"}, {"adjust", "contrast", "much"}}};
+    EXPECT_TRUE(refused(clumen_pipeline_set_many(pipeline, changes.data(), 2), "contrast"));
+    push_at(0);
+    EXPECT_TRUE(same_pixels(view(pull()), gray_pattern()));
+    changes[1].value = "1";
+    EXPECT_TRUE(ok(clumen_pipeline_set_many(pipeline, changes.data(), 2)));
+    push_at(1);
+    EXPECT_TRUE(same_pixels(view(pull()), flat_frame(gray_pattern().format(), {255})));
+}
 
 TEST_F(CApi, WorksOnTheCallersPaddedMemoryAndGivesItBackOnce) {
     start(brighten);

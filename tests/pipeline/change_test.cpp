@@ -1,5 +1,8 @@
 #include <atomic>
 #include <cmath>
+#include <thread>
+
+#include <clumen/cl/query.h>
 
 #include "tests/pipeline/stream.h"
 #include "tests/reference/enhance.h"
@@ -37,6 +40,44 @@ TEST_F(Change, AFrameNeverGetsHalfOfAChangeMadeOnAnotherThread) {
         done = true;
     });
     EXPECT_THAT(codes_of(results), testing::Each(testing::AnyOf(61, 112)));
+}
+
+TEST_F(Change, ParametersSetTogetherLandOnOneFrame) {
+    Pipeline pair(context(), "adjust name=up ! adjust name=down");
+    ASSERT_EQ(pair.links().size(), 2U);
+    EXPECT_EQ(pair.links()[1].label, "down");
+    EXPECT_EQ(pair.links()[1].handler, pair.handler("down"));
+    pair.configure(gray);
+    EXPECT_TRUE(fails(
+        [&] {
+            pair.set({{"up", "brightness", 0.2}, {"down", "brightness", 99.0}});
+        },
+        {"brightness=99"}));
+    EXPECT_THAT(codes_of(run_all(pair, {frame(10)})), ElementsAre(10));
+
+    std::atomic<bool> done = false;
+    std::vector<Frame> results;
+    in_parallel(2, [&](int thread) {
+        for (int turn = 0; thread == 0 && !done; ++turn)
+            pair.set({{"up", "brightness", turn % 2 * 0.2}, {"down", "brightness", turn % 2 * -0.2}});
+        if (thread == 0) return;
+        EXPECT_NO_THROW(results = run_all(pair, std::vector(200, frame(10))));
+        done = true;
+    });
+    EXPECT_THAT(codes_of(results), testing::Each(10));
+}
+
+TEST_F(Change, AKernelLetsGoOfAFramesBuffer) {
+    const CLBuffer buffer = context()->create_buffer(48 * 10, "a frame");
+    pipeline.push(Frame(gray, make_ref<Memory>(buffer, 48 * 10), 48));
+    pipeline.drain();
+    // The driver's own thread may hold it a moment longer.
+    const auto holders = [&] {
+        return query<cl_uint>(clGetMemObjectInfo, buffer.native(), CL_MEM_REFERENCE_COUNT);
+    };
+    for (int tries = 0; tries < 500 && holders() > 1; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_EQ(holders(), 1);
 }
 
 TEST_F(Change, LiveValuesSizesStridesMatricesAndRangesBuildNoProgram) {

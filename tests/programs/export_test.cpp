@@ -45,6 +45,11 @@ TEST(Export, AProgramsBinaryLoadsFromItsFileAndDamageNamesTheFile) {
     const std::vector<uint8_t> binary = context()->program(adder_source)->binary();
     replace_file(file, std::string(binary.begin(), binary.end()));
     EXPECT_EQ(run_adder(*context(), context()->load_program(file)), 42);
+    EXPECT_TRUE(fails(
+        [&] {
+            context()->load_program(file, {.defines = {{"TIMES", "5"}}});
+        },
+        {"add.bin", "already compiled"}));
     std::filesystem::resize_file(file, binary.size() - 1);
     EXPECT_TRUE(
         fails([&] { context()->load_program(file); }, {"add.bin", "should hold"}, ErrorCode::BadData));

@@ -108,6 +108,7 @@ TEST_F(Includes, KeyTheCache) {
 
 TEST_F(Includes, FilesAreNormalisedOrRefusedByName) {
     EXPECT_EQ(CLSource::load(file("a.cl", "\xEF\xBB\xBFone\r\ntwo\rthree")).text, "one\ntwo\nthree\n");
+    EXPECT_EQ(CLSource::load(file("b.cl", {"\xFE\xFF\0k\0\xE9", 6})).text, "k\xC3\xA9\n");
     EXPECT_TRUE(fails([&] { CLSource::load(file("wide.cl", "\xFF\xFEk")); }, {"wide.cl", "UTF-16"},
                       ErrorCode::BadData));
     EXPECT_TRUE(fails(

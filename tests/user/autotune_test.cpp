@@ -80,6 +80,48 @@ TEST_F(Autotune, AStoredResultShapesLaterPlansOfTheSameChainOnly) {
     EXPECT_TRUE(same_pixels(run_all(pipeline, {in}).at(0), run("adjust contrast=0.7 ! sharpen", in), {1}));
 }
 
+TEST_F(Autotune, KeysOutliveANewStageInsideAHandler) {
+    const auto expanded = [](int stages) {
+        Registry registry = Registry::built_in();
+        struct Composite : CLImageHandler {
+            Composite(const HandlerInfo& info, int count) : CLImageHandler(info), stages(count) {}
+            Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
+                for (int i = 0; i < stages; ++i)
+                    picture = graph.apply(Registry::built_in().create("blur"), picture);
+                return picture;
+            }
+            int stages;
+        };
+        registry.add({.name = "composite",
+                      .create = [=](const HandlerInfo& info) { return make_ref<Composite>(info, stages); }});
+        return Chain("composite ! sharpen ! sharpen", registry).expand({gray}, {});
+    };
+    EXPECT_EQ(tuning_key(expanded(1)), tuning_key(expanded(2)));
+    for (const int stages : {1, 2})
+        for (const char* key : {"sharpen#0.cut-after", "sharpen#1.cut-after"})
+            EXPECT_TRUE(expanded(stages).open_choices.contains(key));
+}
+
+TEST_F(Autotune, AResultThatCannotBePlannedGivesWayToTheDefault) {
+    struct Fussy : CLImageHandler {
+        using CLImageHandler::CLImageHandler;
+        Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
+            if (graph.choose("way", {0, 1}) == 1) throw Error(ErrorCode::Unsupported, "not that way");
+            return picture;
+        }
+    };
+    Registry registry;
+    registry.add({.name = "fussy", .create = create_handler<Fussy>});
+    const auto tuned = fresh_context();
+    tuned->remember(tuning_key(Chain("fussy", registry).expand({gray}, {})),
+                    encode_tuning("", {}, {.schedule = {.choices = {{"fussy#0.way", 1}}}}));
+    const CapturedLog log;
+    Pipeline pipeline(tuned, "fussy", {}, registry);
+    pipeline.configure(gray);
+    EXPECT_FALSE(pipeline.plan().tuned);
+    EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(HasSubstr("autotune again")));
+}
+
 TEST_F(Autotune, ResultsSurviveEncoding) {
     const Schedule schedule = decode_tuning(version_1);
     EXPECT_EQ(to_string(schedule), "windows=tile lanes=2 tile=20x6 group=1 adjust#0.cut-after=1");

@@ -66,6 +66,32 @@ TEST(UserStage, AComputedTapStaysWithinTheRadius) {
                             [&](int x, int y) { return gray_at(in, x + std::min(y, 1), y); }));
 }
 
+TEST(UserStage, AWideScalarWindowIsMirroredLikeANarrowOne) {
+    const UserFile wide(
+        "// clumen: window radius=16\nfloat3 f(PixelWindow3 in, Pixel at) { return TAP(in, 16, -9); }");
+    const UserFile narrow(
+        "// clumen: window\nfloat3 f(PixelWindow3 in, Pixel at) { return TAP(in, -1, 1); }");
+    const auto code = [](int c, int x, int y) { return 60 * c + 3 * x + 5 * y; };
+    const Frame out = run(wide.handler() + " ! " + narrow.handler(), paint({"rgb", 21, 11}, code));
+    EXPECT_TRUE(same_pixels(out, paint(out.format(), [&](int c, int x, int y) {
+                                return code(c, mirrored(mirrored(x - 1, 21) + 16, 21),
+                                            mirrored(mirrored(y + 1, 11) - 9, 11));
+                            })));
+}
+
+TEST(UserStage, FilesWithOneTextKeepTheirOwnHeaders) {
+    const std::string text =
+        "// clumen: point pixels=luma\n#undef K\n#include \"k.h\"\nfloat f(float in, Pixel at) { return in + "
+        "K / 255; }";
+    UserFile first(text);
+    UserFile second(text);
+    first.save_beside("k.h", "#define K 1.0f");
+    second.save_beside("k.h", "#define K 10.0f");
+    EXPECT_EQ(
+        gray_at(run(first.handler() + " ! " + second.handler(), flat_frame({"gray8", 8, 8}, {100})), 0, 0),
+        111);
+}
+
 TEST(UserStage, CompilerMessagesGiveTheUsersFileLineAndColumn) {
     const auto building = [](const UserFile& file) {
         return [&file] { run("adjust ! " + file.handler() + " ! blur", random_frame({"gray8", 8, 8})); };

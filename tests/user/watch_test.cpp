@@ -44,6 +44,23 @@ TEST(Watch, ReloadsOnSaveAndOutlivesBrokenEdits) {
     EXPECT_EQ(next_code(pipeline), 125);
 }
 
+TEST(Watch, AGoodEditOutlivesABrokenOneSavedWithIt) {
+    UserFile first(adding("by"));
+    UserFile second(adding("by"));
+    for (UserFile* file : {&first, &second}) file->save_beside("more.h", "\n");
+    Pipeline pipeline(context(),
+                      first.handler() + " by=1 watch=true ! " + second.handler() + " by=10 watch=true");
+    pipeline.configure({"gray8", 8, 8});
+    EXPECT_EQ(next_code(pipeline), 111);
+    EXPECT_EQ(pipeline.files().size(), 4U);
+    first.save(adding("typo"));
+    second.save(adding("2 * by"));
+    EXPECT_EQ(next_code(pipeline), 121);
+    first.save(adding("2 * by"));
+    second.save(adding("typo"));
+    EXPECT_EQ(next_code(pipeline), 122);
+}
+
 TEST(Watch, IsOffUnlessAskedFor) {
     UserFile file(adding("by"));
     file.save_beside("more.h", "\n");

@@ -103,10 +103,19 @@ Ref<CLProgram> CLContext::program(const std::string& source, const std::string& 
 
 Ref<CLProgram> CLContext::load_program(const std::filesystem::path& file, const BuildOptions& options) {
     const std::vector<uint8_t> bytes = read_bytes(file);
-    if (is_spirv(bytes))
-        return about_file(file, [&] { return state_->programs.from_spirv(bytes, options.flags); });
-    if (is_binary_container(bytes))
-        return about_file(file, [&] { return CLProgram::from_binary(native(), device(), bytes); });
+    const bool is_binary = is_binary_container(bytes);
+    if (is_binary || is_spirv(bytes)) {
+        if (options != BuildOptions{.flags = is_binary ? "" : options.flags,
+                                    .measure_arguments = options.measure_arguments})
+            fail(ErrorCode::InvalidArgument,
+                 "{} is already compiled, so defines and build options cannot change it; give them to its "
+                 "compiler",
+                 file.string());
+        return about_file(file, [&] {
+            return is_binary ? CLProgram::from_binary(native(), device(), bytes)
+                             : state_->programs.from_spirv(bytes, options.flags);
+        });
+    }
     SourceText text;
     text.add_file({file.string(), {bytes.begin(), bytes.end()}});
     return program(text.text(), options);

@@ -1,6 +1,7 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/program_store.h>
+#include <clumen/cl/source_lines.h>
 #include <clumen/cl/source_text.h>
 
 namespace clumen {
@@ -30,7 +31,8 @@ Ref<CLProgram> ProgramStore::from_source(const std::string& source, const BuildO
     const std::string text = options.preamble(info) + expanded.text();
     const std::string flags = options.command_line(info);
     const bool measure = options.measure_arguments;
-    return obtain(ProgramCache::key(info, text, format("{} {}", flags, measure)),
+    // The same files in another folder, as on a deployed camera, are the same program.
+    return obtain(ProgramCache::key(info, without_folders(text), format("{} {}", flags, measure)),
                   [this, text, flags, measure] {
                       return CLProgram::from_source(context_.native(), device_, text, flags, measure);
                   });

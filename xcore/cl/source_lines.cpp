@@ -96,6 +96,19 @@ std::string SourcePosition::directive() const {
     return format("#line {} \"{}\"\n", line, escaped);
 }
 
+std::string without_folders(std::string_view source) {
+    if (source.find("__FILE__") != npos) return std::string(source);
+    std::string text;
+    for (const std::string& line : split(source, '\n')) {
+        const size_t quote = line.find('"');
+        const size_t slash = line.rfind('/');
+        const bool has_folder =
+            line.starts_with("#line ") && line.ends_with('"') && slash != npos && slash > quote;
+        text += (has_folder ? line.substr(0, quote + 1) + line.substr(slash + 1) : line) + '\n';
+    }
+    return text;
+}
+
 std::string locate_messages(std::string_view log, std::string_view source) {
     constexpr std::string_view nvidia_name = "<kernel>:";
     if (log.find(nvidia_name) == npos) return std::string(log);

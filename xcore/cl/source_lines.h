@@ -34,6 +34,9 @@ struct SourcePosition {
     std::string directive() const;
 };
 
+/// `source` with no folders in its `#line` directives, unless it could tell through `__FILE__`.
+std::string without_folders(std::string_view source);
+
 /// Some compilers ignore `#line`, and count the lines of the whole text under a name of their own. This puts
 /// the positions that the `#line` directives of `source` give into such a compiler's `log`.
 std::string locate_messages(std::string_view log, std::string_view source);

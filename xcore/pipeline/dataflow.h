@@ -57,6 +57,8 @@ struct Dataflow {
     std::vector<PlaneInfo> planes;
     std::vector<Node> nodes;
     std::vector<Ref<CLImageHandler>> handlers;
+    /// Those that no other handler applied.
+    std::vector<Ref<CLImageHandler>> outer_handlers;
     std::vector<std::string> warnings;
     /// Planes that must go through memory, because the schedule cuts the chain there.
     std::set<int> stored_planes;

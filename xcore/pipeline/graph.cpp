@@ -88,6 +88,7 @@ Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
     picture = convert(std::move(picture), info.accepts);
 
     state_->flow.handlers.push_back(handler);
+    if (state_->handler < 0) state_->flow.outer_handlers.push_back(handler);
     const int outer = std::exchange(state_->handler, static_cast<int>(state_->flow.handlers.size()) - 1);
     const size_t first_node = state_->flow.nodes.size();
     picture = handler->expand(*this, std::move(picture), *handler->settings());
@@ -197,7 +198,12 @@ void Graph::feed(const Plane& feedback, const Plane& next) {
 
 int Graph::choose(const std::string& name, std::vector<int> values) {
     if (values.empty()) fail(ErrorCode::Internal, "{}: choice '{}' has no values", state_->label({}), name);
-    const std::string key = format("{}#{}.{}", state_->label({}), state_->handler, name);
+    // Numbered among those of its own kind, so that a stage added elsewhere leaves stored choices good.
+    const auto& handlers = state_->flow.handlers;
+    const std::string kind = state_->label({});
+    const auto earlier = std::count_if(handlers.begin(), handlers.begin() + std::max(state_->handler, 0),
+                                       [&](const auto& other) { return other->info().name == kind; });
+    const std::string key = format("{}#{}.{}", kind, earlier, name);
     const auto chosen = state_->choices.find(key);
     const bool valid = chosen != state_->choices.end() && std::ranges::count(values, chosen->second) > 0;
     const int value = valid ? chosen->second : values.front();

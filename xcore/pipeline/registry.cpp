@@ -25,7 +25,9 @@ const HandlerInfo& Registry::find(std::string_view name) const {
     std::vector<std::string> names;
     names.reserve(handlers_.size());
     for (const HandlerInfo& info : handlers_) names.push_back(info.name);
-    fail(ErrorCode::InvalidArgument, "unknown handler '{}'; {}", name, suggest(name, names));
+    fail(ErrorCode::InvalidArgument,
+         "unknown handler '{}'; {} (a plug-in's handlers are found through CLUMEN_PLUGIN_PATH)", name,
+         suggest(name, names));
 }
 
 Ref<CLImageHandler> Registry::create(std::string_view name) const {

@@ -2,6 +2,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/phase_writer.h>
+#include <clumen/pipeline/codegen/type_name.h>
 
 namespace clumen {
 namespace {
@@ -28,11 +29,6 @@ struct Place {
 std::string linear(int factor, std::string_view variable, int offset) {
     const std::string scaled = factor == 1 ? std::string(variable) : format("{} * {}", factor, variable);
     return offset == 0 ? scaled : format("{} {} {}", scaled, offset < 0 ? '-' : '+', std::abs(offset));
-}
-
-/// "floatv" for one channel, "floatv3" for three.
-std::string with_channels(std::string_view type, size_t channels) {
-    return channels == 1 ? std::string(type) : format("{}{}", type, channels);
 }
 
 /// One pixel of an operand: `sample(plane)` for each of its planes.
@@ -133,7 +129,7 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
                linear(place.sites.y, "by", y), size_expression(work.grid), place.site.x, place.site.y);
     arguments.push_back(bind("Here", route == Route::FromMemory ? format("reflected({})", here) : here));
     arguments.push_back(signature_.stage_arguments(node));
-    return calls_[key] = bind(with_channels("floatv", work.outputs.size()),
+    return calls_[key] = bind(type_name("floatv", work.outputs.size()),
                               format("{}({})", work.as<Stage>()->function, join(arguments, ", ")));
 }
 
@@ -157,10 +153,9 @@ std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y
                 return block ? value_in_frame(plane, column, row) : value(plane, column, row, route);
             }));
     const size_t channels = operand.planes.size();
-    const std::string array = bind(with_channels("floatv", channels), format("{{{}}}", join(taps, ", ")));
+    const std::string array = bind(type_name("floatv", channels), format("{{{}}}", join(taps, ", ")));
     const int pitch = high.x - low.x + 1;
-    return format("({}){{{} + {}, {}}}", with_channels("Window", channels), array, -low.y * pitch - low.x,
-                  pitch);
+    return format("({}){{{} + {}, {}}}", type_name("Window", channels), array, -low.y * pitch - low.x, pitch);
 }
 
 std::string PhaseWriter::stored_value(int plane, int x, int y, bool from_tile) {

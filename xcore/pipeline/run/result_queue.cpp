@@ -49,22 +49,21 @@ void ResultQueue::count_times(const Flight& flight) {
 
 CLEvent ResultQueue::settle(size_t allowed) {
     // Outlives the lock: dropping a frame may run its owner's code.
-    std::vector<Holds> released;
+    std::vector<Flight> retired;
     const std::scoped_lock lock(mutex_);
     while (!unfinished_.empty()) {
-        Flight& flight = unfinished_.front();
+        std::exception_ptr failure;
         try {
-            if (!flight.done.complete()) break;
+            if (!unfinished_.front().done.complete()) break;
         } catch (const Error&) {
-            // Reported once, so that the frames around it can still be pulled.
-            released.push_back(std::move(flight.holds));
-            unfinished_.pop_front();
-            throw;
+            failure = std::current_exception();
         }
+        Flight& flight = retired.emplace_back(std::move(unfinished_.front()));
+        unfinished_.pop_front();
+        // Reported once, so that the frames around it can still be pulled.
+        if (failure) std::rethrow_exception(failure);
         count_times(flight);
         if (flight.frame) finished_.push_back(std::move(flight.frame));
-        released.push_back(std::move(flight.holds));
-        unfinished_.pop_front();
     }
     return unfinished_.size() > allowed ? unfinished_.front().done : CLEvent{};
 }

@@ -39,14 +39,16 @@ Schedule schedule_in(const Json& stored) {
 std::string tuning_key(const Dataflow& flow) {
     std::vector<std::string> parts;
     for (const FrameFormat& input : flow.inputs) parts.push_back(shape_of(input));
-    for (const auto& handler : flow.handlers) {
+    for (const auto& handler : flow.outer_handlers) {
         const auto settings = handler->settings();
         std::map<std::string, std::string> structural;
-        for (const Parameter& parameter : handler->info().parameters)
-            // Text is a path, which has many spellings; a loaded file is among the handlers by its name.
-            if (!parameter.live && parameter.type != Parameter::Type::Text &&
-                settings->is_set(parameter.name))
-                structural[parameter.name] = to_string(settings->value(parameter.name));
+        for (const Parameter& parameter : handler->info().parameters) {
+            if (parameter.live || !settings->is_set(parameter.name)) continue;
+            std::string& value = structural[parameter.name] = to_string(settings->value(parameter.name));
+            // Text is a path, whose folders have many spellings.
+            if (parameter.type == Parameter::Type::Text)
+                value = std::filesystem::path(settings->text(parameter.name)).filename();
+        }
         parts.push_back(handler->info().name);
         for (const auto& [name, value] : structural) parts.back() += format(" {}={}", name, value);
     }

@@ -7,7 +7,7 @@
 namespace clumen {
 
 /// What a result is stored under: handlers, structural parameters and formats. It holds nothing of the
-/// generated code, so that results outlive changes to that.
+/// generated code or of the stages inside a handler, so that results outlive changes to those.
 std::string tuning_key(const Dataflow& flow);
 
 std::string encode_tuning(const std::string& key, const DeviceInfo& device, const TuningResult& result);
