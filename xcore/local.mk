@@ -138,6 +138,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/parser.cpp \
 	xcore/pipeline/parser.h \
 	xcore/pipeline/pipeline.cpp \
+	xcore/pipeline/plan/cutting.cpp \
+	xcore/pipeline/plan/cutting.h \
 	xcore/pipeline/plan/fusion.cpp \
 	xcore/pipeline/plan/fusion.h \
 	xcore/pipeline/plan/grouping.cpp \

@@ -50,7 +50,11 @@ struct Use {
 /// tile.
 std::vector<Use> find_uses(const Dataflow& flow, const Fusion& fusion, std::map<int, int>& depth_of_node) {
     std::vector<Use> uses;
-    for (const int root : fusion.roots) depth_of_node[root] = 0;
+    for (const int root : fusion.roots) {
+        depth_of_node[root] = 0;
+        // The last phase stores them, from a tile if an earlier one needs them too.
+        for (const int plane : flow.nodes[root].outputs) uses.push_back({plane, 0, false, {}});
+    }
     for (auto member = fusion.members.rbegin(); member != fusion.members.rend(); ++member) {
         const int index = *member;
         if (!depth_of_node.contains(index)) continue;  // Only inlined windows read it.
@@ -141,13 +145,6 @@ Schedule inlining(Schedule schedule) {
     return schedule;
 }
 
-/// Work done in the phase with the widest halo, against the same with none.
-double halo_cost(const Fusion& fusion) {
-    const Extent tile = fusion.shape.tile;
-    const Extent halo = fusion.halos.front();
-    return (1 + 2.0 * halo.x / tile.x) * (1 + 2.0 * halo.y / tile.y);
-}
-
 /// An upper bound: each plane may be a buffer, an offset and a shape, with three numbers for its codes.
 size_t argument_bytes(const Dataflow& flow, const Fusion& fusion) {
     constexpr size_t per_plane = 8 + 8 + 16 + 12;
@@ -165,6 +162,12 @@ size_t argument_bytes(const Dataflow& flow, const Fusion& fusion) {
 }
 
 }  // namespace
+
+double halo_cost(const Fusion& fusion, int phase) {
+    const Extent tile = fusion.shape.tile;
+    const Extent halo = fusion.halos[phase];
+    return (1 + 2.0 * halo.x / tile.x) * (1 + 2.0 * halo.y / tile.y);
+}
 
 bool Fusion::computes(const Dataflow& flow, int plane) const {
     return std::ranges::binary_search(members, flow.producer(plane));

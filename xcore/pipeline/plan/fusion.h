@@ -66,6 +66,9 @@ struct Fusion {
     bool computes(const Dataflow& flow, int plane) const;
 };
 
+/// Work done in a phase, against the same with no halo. The first has the widest.
+double halo_cost(const Fusion& fusion, int phase = 0);
+
 /// Splits `members` into phases and finds a shape for them. Gives nothing if they cannot be one kernel, or
 /// would be a slow one, unless `insist` is set.
 std::optional<Fusion> fuse(const Dataflow& flow, std::vector<int> roots, std::vector<int> members,

@@ -1,10 +1,9 @@
 // A node is either a root, whose result goes to memory, or is computed inside each kernel that needs it.
 // Grouping starts from the fewest roots possible, and adds more until every kernel is a good one.
 #include <algorithm>
-#include <cmath>
-#include <span>
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/plan/cutting.h>
 #include <clumen/pipeline/plan/grouping.h>
 
 namespace clumen {
@@ -16,14 +15,6 @@ bool looks_around(const Node& node) {
     return std::ranges::any_of(node.inputs, [](const Operand& operand) {
         return operand.access == Access::Window || operand.access == Access::Anywhere;
     });
-}
-
-/// Whether two nodes are one stage, applied to different channels.
-bool same_stage(const Node& a, const Node& b) {
-    const auto* first = a.as<Stage>();
-    const auto* second = b.as<Stage>();
-    return first && second && a.handler == b.handler && first->function == second->function &&
-           first->constants == second->constants;
 }
 
 class Grouper {
@@ -117,12 +108,13 @@ private:
         const Node& root = flow_.nodes[b];
         if (!last.is<Stage>() || !(root.is<Stage>() || root.is<Node::Pack>())) return false;
         if (last.grid.width != root.grid.width || last.grid.height != root.grid.height) return false;
-        if (delays_.at(a) != delays_.at(b) || apart_.contains(b)) return false;
+        if (delays_.at(a) != delays_.at(b) || cuts_.upper_bound(a) != cuts_.upper_bound(b)) return false;
         if (!schedule_.fuse && !same_stage(last, root)) return false;
         for (const int member : next.members)
             for (const int plane : planes_read(flow_.nodes[member]))
                 if (flow_.planes[plane].origin != PlaneInfo::Origin::Feedback &&
-                    std::ranges::count(kernel.roots, source_node(plane)))
+                    std::ranges::count(kernel.roots, source_node(plane)) &&
+                    !crossers_.contains(source_node(plane)))
                     return false;
         return true;
     }
@@ -157,45 +149,18 @@ private:
         return false;
     }
 
-    /// The inner nodes before `position` whose planes are read at or after it.
-    std::set<int> crossing(const std::vector<int>& members, size_t position) const {
-        std::set<int> nodes;
-        for (const int reader : std::span(members).subspan(position))
-            for (const int plane : planes_read(flow_.nodes[reader]))
-                if (const int producer = flow_.producer(plane);
-                    producer >= 0 && producer < members[position] && !roots_.contains(producer))
-                    nodes.insert(producer);
-        return nodes;
-    }
-
-    /// Cuts a kernel near the middle of its work, where few samples cross. False if it is a single stage.
-    bool cut(const Draft& draft) {
-        const std::vector<int> members(draft.members.begin(), draft.members.end());
-        std::vector<double> work_before{0};
-        for (const int index : members) {
-            double work = 1;
-            for (const Operand& operand : flow_.nodes[index].inputs)
-                work += 4 * (operand.radius_x + operand.radius_y);
-            work_before.push_back(work_before.back() + work);
-        }
-        std::set<int> best;
-        double least = INFINITY;
-        for (size_t position = 1; position < members.size(); ++position) {
-            std::set<int> nodes = crossing(members, position);
-            double cost = 0;
-            for (const int index : nodes) {
-                const Extent sites = sites_of(flow_.nodes[index].grid);
-                cost += static_cast<double>(flow_.nodes[index].outputs.size()) * sites.x * sites.y;
+    /// False if it is a single stage.
+    bool cut(const std::vector<int>& roots, const std::vector<int>& members) {
+        bool changed = false;
+        for (const size_t position : choose_cuts(flow_, roots, members, device_, schedule_)) {
+            changed |= cuts_.insert(members[position]).second;
+            for (const int index : crossing(flow_, members, position)) {
+                if (!roots_.insert(index).second) continue;
+                crossers_.insert(index);
+                changed = true;
             }
-            cost *= 0.25 + std::abs(work_before[position] / work_before.back() - 0.5);
-            if (same_stage(flow_.nodes[members[position - 1]], flow_.nodes[members[position]])) cost *= 100;
-            if (!nodes.empty() && cost < least) std::tie(least, best) = std::pair(cost, std::move(nodes));
         }
-        if (!best.empty()) {
-            roots_.merge(best);
-            return true;
-        }
-        return draft.roots.size() > 1 && apart_.insert(draft.roots[draft.roots.size() / 2]).second;
+        return changed;
     }
 
     /// Gives nothing if it had to cut a kernel.
@@ -208,7 +173,7 @@ private:
             const std::vector<int> members(draft.members.begin(), draft.members.end());
             group.fusion = fuse(flow_, draft.roots, members, device_, schedule_, false);
             if (group.fusion) continue;
-            if (cut(draft)) return std::nullopt;
+            if (cut(draft.roots, members)) return std::nullopt;
             group.fusion = fuse(flow_, draft.roots, members, device_, schedule_, true);
             if (!group.fusion) fail(ErrorCode::Unsupported, "{} does not fit {}", node.label, device_.name);
         }
@@ -220,8 +185,10 @@ private:
     const Schedule& schedule_;
     std::set<int> live_;
     std::set<int> roots_;
-    /// Roots that may not share a kernel with the one before.
-    std::set<int> apart_;
+    /// No kernel has roots on both sides of these nodes' starts.
+    std::set<int> cuts_;
+    /// Roots only because they cross a cut. The kernel that stores one may go on to use it.
+    std::set<int> crossers_;
     std::map<int, int> delays_;
 };
 
