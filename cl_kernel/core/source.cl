@@ -30,6 +30,35 @@ INLINE uint packed_code(global const uchar* row, uint x, uint bits) {
     return group[x % pixels] << spare | (low >> first % 8 & ((1 << spare) - 1));
 }
 
+#if ON_CPU && LANES >= 8 && defined(__clang__)
+#define UNPACKS_RUNS 1
+typedef uchar16 ALIGNED(1) stored_uchar16;
+typedef uchar __attribute__((ext_vector_type(32))) uchar32;
+
+// One site of the 16 pixels at `run`. Each half is within 16 bytes, so its bytes reach their lanes in one
+// shuffle.
+INLINE uint8 packed_site(global const uchar* run, int bits, int site) {
+    const int pixels = bits == 12 ? 2 : 4, spare = bits - 8, last = 2 * bits - 16;
+    const uchar16 halves[] = {*(global const stored_uchar16*)run,
+                              *(global const stored_uchar16*)(run + last)};
+    uchar32 bytes = 0;
+    uint8 shift;
+    UNROLL
+    for (int lane = 0; lane < 8; ++lane) {
+        const int x = 2 * lane + site, first = x % pixels * spare;
+        const int group = x / pixels * (pixels * bits / 8) - lane / 4 * last;
+        bytes[4 * lane] = halves[lane / 4][group + pixels + first / 8];
+        bytes[4 * lane + 1] = halves[lane / 4][group + pixels + (first + spare - 1) / 8];
+        bytes[4 * lane + 2] = halves[lane / 4][group + x % pixels];
+        shift[lane] = first % 8;
+    }
+    const uint8 word = __builtin_astype(bytes, uint8);
+    return word >> 16 << spare | (word >> shift & ((1 << spare) - 1));
+}
+#else
+#define UNPACKS_RUNS 0
+#endif
+
 INLINE uint source_code(Source source, int x, int y) {
     global const uchar* row = source_row(source, y);
     if (source.packed_bits) return packed_code(row, x, source.packed_bits);
@@ -61,6 +90,18 @@ RARE floatv source_mirrored(Source source, int first, int step, int y) {
 // One site of LANES groups of `sites` samples, the first at x. All must be inside the plane. The sites of a
 // group read the same words, so they share one load.
 INLINE floatv source_site(Source source, int x, int sites, int site, int y) {
+#if UNPACKS_RUNS
+    if (source.packed_bits && sites == 2 && x % 4 == 0) {
+        global const uchar* run = source_row(source, y) + x / 4 * (source.packed_bits / 2);
+#define EIGHT_LANES(part) packed_site(run + part * 2 * source.packed_bits, source.packed_bits, site)
+#if LANES == 8
+        return source_value(source, EIGHT_LANES(0));
+#else
+        return source_value(source, (uintv)(EIGHT_LANES(0), EIGHT_LANES(1)));
+#endif
+#undef EIGHT_LANES
+    }
+#endif
     if (source.packed_bits) return source_at(source, x + site + sites * LANE_NUMBERS, y);
     const int bytes = sites * source.step * source.size;
     const int size = bytes % 4 == 0 ? 4 : bytes % 2 == 0 ? 2 : 1;
