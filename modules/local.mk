@@ -3,15 +3,21 @@ handler_sources = \
 	modules/color/adjust.cpp \
 	modules/color/color_matrix.cpp \
 	modules/color/gamma.cpp \
+	modules/color/hue.cpp \
+	modules/color/tone_curve.cpp \
 	modules/enhance/blur.cpp \
+	modules/enhance/chroma_denoise.cpp \
 	modules/enhance/sharpen.cpp \
 	modules/geometry/crop.cpp \
 	modules/geometry/flip.cpp \
 	modules/geometry/rotate.cpp \
 	modules/geometry/scale.cpp \
+	modules/isp/bad_pixel.cpp \
 	modules/isp/black_level.cpp \
 	modules/isp/demosaic.cpp \
 	modules/isp/isp.cpp \
+	modules/isp/lens_shading.cpp \
+	modules/isp/raw_denoise.cpp \
 	modules/isp/white_balance.cpp \
 	modules/user/kernel.cpp
 
@@ -22,6 +28,11 @@ handler_helpers = \
 	modules/control/metadata_keys.h \
 	modules/control/piecewise_linear.h \
 	modules/geometry/size_parameter.h \
+	modules/isp/presets.cpp \
+	modules/isp/presets.h \
+	modules/isp/upstream.h \
+	modules/tuning/shading.cpp \
+	modules/tuning/shading.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \
@@ -41,6 +52,8 @@ handler_helpers = \
 
 kernel_sources = \
 	cl_kernel/color/adjust.cl \
+	cl_kernel/color/hue.cl \
+	cl_kernel/color/tone_curve.cl \
 	cl_kernel/core/chroma.cl \
 	cl_kernel/core/color.cl \
 	cl_kernel/core/curves.cl \
@@ -55,9 +68,14 @@ kernel_sources = \
 	cl_kernel/core/warp.cl \
 	cl_kernel/core/words.cl \
 	cl_kernel/enhance/blur.cl \
+	cl_kernel/enhance/chroma_denoise.cl \
 	cl_kernel/enhance/sharpen.cl \
+	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \
+	cl_kernel/isp/demosaic_directional.cl \
+	cl_kernel/isp/lens_shading.cl \
+	cl_kernel/isp/raw_denoise.cl \
 	cl_kernel/isp/white_balance.cl \
 	cl_kernel/user/adapters.cl
 

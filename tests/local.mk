@@ -3,10 +3,12 @@ noinst_LTLIBRARIES += tests/libreference.la
 tests_libreference_la_SOURCES = \
 	tests/reference/color.cpp tests/reference/color.h \
 	tests/reference/curves.cpp tests/reference/curves.h \
+	tests/reference/directional.cpp tests/reference/directional.h \
 	tests/reference/enhance.cpp tests/reference/enhance.h \
 	tests/reference/frames.cpp tests/reference/frames.h \
 	tests/reference/geometry.cpp tests/reference/geometry.h \
 	tests/reference/image.h \
+	tests/reference/isp.cpp tests/reference/isp.h \
 	tests/reference/layout.cpp tests/reference/layout.h \
 	tests/reference/matrix.h \
 	tests/reference/sensor.cpp tests/reference/sensor.h
@@ -59,6 +61,7 @@ tests_clumen_tests_SOURCES = \
 # Optimising GoogleTest's macros only slows the build; the references stay optimised.
 $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 
+include tests/isp/local.mk
 include tests/layer/local.mk
 include tests/programs/local.mk
 include tests/compiler/local.mk

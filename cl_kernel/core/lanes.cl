@@ -98,6 +98,22 @@ INLINE floatv absv(floatv value) {
     return as_floatv(as_intv(value) & 0x7fffffff);
 }
 
+// Entry `index`, 0 to 7, of eight numbers. A CPU does it with one shuffle.
+INLINE floatv pick_of_8(const float* entries, intv index) {
+#if ON_CPU && LANES >= 8 && defined(__clang__)
+#define ONE(lane) entries[LANE_INDEX(lane) % 8]
+    const floatv all = (floatv)(EACH_LANE(ONE));
+#undef ONE
+#define ONE(lane) all[LANE(index, lane)]
+    return (floatv)(EACH_LANE(ONE));
+#undef ONE
+#else
+#define PAIR(first) ((index & 1) != 0 ? (floatv)entries[first + 1] : (floatv)entries[first])
+    return index < 4 ? (index < 2 ? PAIR(0) : PAIR(2)) : (index < 6 ? PAIR(4) : PAIR(6));
+#undef PAIR
+#endif
+}
+
 INLINE intv clamp_index(intv index, int size) {
     index = index > 0 ? index : (intv)0;
     return index < size ? index : (intv)(size - 1);

@@ -3,6 +3,8 @@
 
 namespace clumen::keys {
 
+/// The standard deviation of a mid-grey before `raw-denoise`, in 8-bit codes after the sRGB curve.
+inline constexpr const char* noise = "raw-denoise.sigma";
 /// For red, green and blue.
 inline constexpr const char* white_balance_gains = "white-balance.gains";
 /// Kelvin.

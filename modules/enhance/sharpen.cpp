@@ -1,20 +1,30 @@
 #include <clumen/pipeline/lower/convert.h>
 
+#include "modules/isp/upstream.h"
+
 namespace clumen {
 namespace {
+
+/// About the part of the sensor's noise that is left as detail after raw-denoise.
+constexpr double noise_cored = 0.4;
 
 class Sharpen : public CLImageHandler {
 public:
     using CLImageHandler::CLImageHandler;
 
     Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
+        const auto derive = [upstream = Upstream(picture)](const FrameState& frame) {
+            const Settings& now = frame.settings;
+            const double coring =
+                now.is_set("coring") ? now.number("coring") : noise_cored * upstream.noise(frame, 0);
+            return std::vector{now.number("amount"), coring / 255,
+                               now.is_set("halo") ? now.number("halo") / 255 : 1e30};
+        };
         Planes& planes = picture.planes;
         Stage stage{.source = CLSource::builtin("enhance/sharpen.cl"),
                     .function = "sharpen_luma",
                     .inputs = {Operand::window({planes[0]}, 1, 1)},
-                    .coefficients = {1, [](const FrameState& frame) {
-                                         return std::vector{frame.settings.number("amount")};
-                                     }}};
+                    .coefficients = {3, derive}};
         if (picture.model != ColorModel::Rgb) {
             planes[0] = graph.add(std::move(stage))[0];
             return picture;
@@ -40,6 +50,15 @@ HandlerInfo sharpen_handler() {
                         .help = "How much fine detail to add",
                         .initial = 0.5,
                         .maximum = 10,
+                        .live = true},
+                       {.name = "coring",
+                        .help = "Detail of fewer 8-bit codes than this is left alone; else by the noise that "
+                                "raw-denoise found, or 0",
+                        .maximum = 255,
+                        .live = true},
+                       {.name = "halo",
+                        .help = "How many 8-bit codes a pixel may go past its neighbours; else no limit",
+                        .maximum = 255,
                         .live = true}},
         .create = create_handler<Sharpen>,
     };

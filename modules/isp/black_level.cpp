@@ -3,6 +3,8 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/graph.h>
 
+#include "modules/tuning/tuned_handler.h"
+
 namespace clumen {
 namespace {
 
@@ -24,12 +26,31 @@ struct Levels {
     }
 };
 
-class BlackLevel : public CLImageHandler {
+/// The input's own levels, where the tuning has none.
+SensorInfo with_tuning(const Picture& picture, const Tuning& tuning) {
+    SensorInfo sensor = picture.sensor;
+    const double codes = 1 / picture.codes.scale + 1;
+    if (tuning.white_level) sensor.white_level = *tuning.white_level * codes;
+    if (!tuning.black_level) return sensor;
+    const size_t red = picture.input_sites[static_cast<size_t>(picture.order)];
+    sensor.black_level.emplace();
+    for (size_t site = 0; site < 4; ++site)
+        (*sensor.black_level)[site] =
+            (*tuning.black_level)[picture.model == ColorModel::Mosaic ? site ^ red : 1] * codes;
+    return sensor;
+}
+
+class BlackLevel : public TunedHandler {
 public:
-    using CLImageHandler::CLImageHandler;
+    using TunedHandler::TunedHandler;
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        picture.sensor = with_tuning(picture, *tuning(settings));
         check_levels(picture, settings);
+        if (settings.enabled("estimate") && !picture.sensor.black_level && !settings.is_set("level"))
+            graph.warn(
+                "the black level is not known; if shadows look washed out or crushed, set it in sensor "
+                "codes, as in: isp black-level.level=64");
         const auto derive = [sensor = picture.sensor, codes = picture.codes,
                              sites = picture.input_sites](const FrameState& frame) {
             const Levels levels(frame.settings, sensor, codes);
@@ -83,7 +104,12 @@ HandlerInfo black_level_handler() {
                        {.name = "white",
                         .help = "White in sensor codes; else the input's own, or the greatest code",
                         .maximum = 65535,
-                        .live = true}},
+                        .live = true},
+                       {.name = "estimate",
+                        .type = Parameter::Type::Switch,
+                        .help = "With no level from anywhere, take it from the darkest parts of the pictures",
+                        .initial = 0.0},
+                       tuning_parameter()},
         .create = create_handler<BlackLevel>,
     };
 }

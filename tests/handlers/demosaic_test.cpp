@@ -1,5 +1,6 @@
 #include <clumen/base/text.h>
 
+#include "tests/reference/directional.h"
 #include "tests/reference/sensor.h"
 #include "tests/support/run.h"
 
@@ -24,6 +25,24 @@ TEST(Demosaic, Malvar) {
 TEST(Demosaic, Bilinear) {
     EXPECT_TRUE(agrees_at_every_width(demosaicing(Bilinear)));
     EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(Bilinear)));
+}
+
+Check directional(bool best, PixelFormat input) {
+    return {best ? "demosaic method=best" : "demosaic method=directional",
+            {input},
+            {"rgba"},
+            [=](const ref::Image& in) { return ref::demosaic_directionally(in, best); },
+            {0.6}};
+}
+
+TEST(Demosaic, Directional) {
+    EXPECT_TRUE(agrees(directional(false, "rggb10")));
+    EXPECT_TRUE(agrees(directional(false, "gbrg10"), Schedule{.lanes = 1}));
+}
+
+TEST(Demosaic, Best) {
+    EXPECT_TRUE(agrees(directional(true, "grbg10")));
+    EXPECT_TRUE(agrees(directional(true, "bggr10"), Schedule{.lanes = 1}));
 }
 
 TEST(Demosaic, KeepsItsOvershoot) {

@@ -1,3 +1,7 @@
+#include <algorithm>
+
+#include <clumen/base/text.h>
+
 #include "tests/reference/enhance.h"
 #include "tests/reference/sensor.h"
 #include "tests/support/run.h"
@@ -19,7 +23,7 @@ const FrameFormat tagged{.pixels = "rggb10", .sensor = camera};
 ref::Image develop(const ref::Image& in, const SensorInfo& sensor = camera, bool clip_highlights = true) {
     ref::Image image =
         ref::black_level(in, {sensor.black_level->begin(), sensor.black_level->end()}, sensor.white_level);
-    image = ref::white_balance(image, sensor.white_balance.value_or(ref::grey_world(image)), clip_highlights);
+    image = ref::white_balance(image, *sensor.white_balance, clip_highlights);
     return ref::color_matrix(image, *sensor.color_matrix);
 }
 
@@ -33,70 +37,113 @@ std::vector<std::string> warnings(const std::string& pipeline, const SensorInfo&
         .warnings;
 }
 
+/// The stages that the references above have.
+const std::string plain = "isp quality=fast look=neutral bad-pixel=off ";
+
+/// The handlers that the plan holds, in order.
+std::string stages_of(const std::string& pipeline, const FrameFormat& input = {"rggb10", 64, 64}) {
+    std::vector<std::string> names;
+    const auto handlers = Registry::built_in().handlers();
+    for (const PlanSummary::Step& step : Pipeline(context(), pipeline).explain({input}).steps)
+        for (const std::string& label : step.stages)
+            if (std::ranges::count(handlers, label, &HandlerInfo::name) && !std::ranges::count(names, label))
+                names.push_back(label);
+    return join(names, " ");
+}
+
+std::vector<std::string> sources(const std::string& pipeline) {
+    return kernel_sources(Pipeline(context(), pipeline).explain({{"rggb10", 64, 64}}));
+}
+
 TEST(Isp, TakesAllItNeedsFromTheInputsMetadata) {
-    const Check check{"isp", tagged, {"rgb"}, [](const ref::Image& in) { return finish(develop(in)); }};
-    EXPECT_TRUE(agrees(check));
-    EXPECT_TRUE(agrees(check, Schedule{.fuse = false}));
+    EXPECT_TRUE(agrees({plain, tagged, {"rgb"}, [](const ref::Image& in) { return finish(develop(in)); }}));
 }
 
 TEST(Isp, ParametersBeatMetadata) {
     const SensorInfo chosen{
         {{20, 20, 20, 20}}, camera.white_level, {{1.2, 1, 2}}, {{0, 1, 0, 0, 0, 1, 1, 0, 0}}};
     EXPECT_TRUE(agrees(
-        {"isp black-level.level=20 white-balance.r=1.2 white-balance.b=2 color-matrix.m=0,1,0,0,0,1,1,0,0",
+        {plain +
+             "black-level.level=20 white-balance.r=1.2 white-balance.b=2 color-matrix.m=0,1,0,0,0,1,1,0,0",
          tagged,
          {"rgb"},
          [&](const ref::Image& in) { return finish(develop(in, chosen)); }}));
 }
 
-TEST(Isp, BalancesByGreyWorldAfterTheBlackLevelWhenNobodyKnowsBetter) {
-    FrameFormat frame = tagged;
-    frame.sensor.white_balance.reset();
-    const Frame scene = to_frame(lit_scene(66, 34, {0.5, 0.9, 0.6}), {"rggb10"});
-    frame.width = 66;
-    frame.height = 34;
-    const Frame input(frame, {scene.planes()[0]});
-    EXPECT_TRUE(matches(run("isp", input), finish(develop(ref::decode(input), frame.sensor)), {"rgb"}));
+TEST(Isp, QualityAndLookChooseTheStages) {
+    EXPECT_EQ(stages_of("isp"),
+              "black-level white-balance bad-pixel raw-denoise demosaic color-matrix tone-curve "
+              "chroma-denoise hue sharpen");
+    EXPECT_EQ(stages_of("isp quality=fast"),
+              "black-level white-balance bad-pixel demosaic color-matrix tone-curve hue");
+    EXPECT_EQ(stages_of("isp look=neutral"),
+              "black-level white-balance bad-pixel raw-denoise demosaic color-matrix gamma chroma-denoise");
+    EXPECT_NE(sources("isp quality=best"), sources("isp"));
+    EXPECT_EQ(sources("isp quality=best"),
+              sources("isp demosaic.method=best raw-denoise.radius=2 chroma-denoise.radius=4"));
 }
 
-TEST(Isp, AStageCanBeDropped) {
-    EXPECT_TRUE(
-        agrees({"isp gamma=off white-balance.highlights=keep", tagged, {"rgb"}, [](const ref::Image& in) {
-                    return develop(in, camera, false);
-                }}));
+TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
+    EXPECT_THAT(stages_of("isp bad-pixel=off"), testing::Not(HasSubstr("bad-pixel")));
+    EXPECT_THAT(stages_of("isp quality=fast adjust.hue=5 sharpen=on lens-shading.radial=1,0"),
+                testing::AllOf(HasSubstr("lens-shading demosaic"), testing::EndsWith("adjust sharpen")));
+    EXPECT_THAT(stages_of("isp gamma.curve=bt709"), HasSubstr("color-matrix gamma"));
+    EXPECT_TRUE(agrees({"isp quality=fast bad-pixel=off gamma=off white-balance.highlights=keep",
+                        tagged,
+                        {"rgb"},
+                        [](const ref::Image& in) { return develop(in, camera, false); }}));
 }
 
-TEST(Isp, AdjustAndSharpenRunOnlyWhenAsked) {
-    EXPECT_TRUE(agrees({"isp adjust.saturation=1.3 sharpen=on", tagged, {"rgb"}, [](const ref::Image& in) {
-                            return ref::sharpen(ref::adjust(finish(develop(in)), {.saturation = 1.3}));
-                        }}));
+TEST(Isp, ALiveParameterWakesItsStageInMidStream) {
+    const Frame input = random_frame({.pixels = "rggb10", .width = 16, .height = 8, .sensor = camera});
+    Pipeline pipeline(context(), plain);
+    pipeline.configure(input.format());
+    pipeline.push(input);
+    pipeline.set("isp", "adjust.saturation", 0.0);
+    const ref::Codes grey = ref::read_codes(run_all(pipeline, {input}).at(1));
+    EXPECT_EQ(grey[0].samples, grey[2].samples);
+}
+
+TEST(Isp, FusedAndUnfusedAgreeAtEachQuality) {
+    const Frame input = to_frame(lit_scene(203, 77, {0.5, 0.9, 0.6}), {"rggb10"});
+    for (const char* pipeline : {"isp quality=fast", "isp", "isp quality=best"})
+        EXPECT_TRUE(
+            same_pixels(run(pipeline, input, {"nv12"}), run(pipeline, input, {"nv12"}, {.fuse = false}), {1}))
+            << pipeline;
+}
+
+TEST(Isp, WhatTheSensorSaturatedIsWhiteNotPink) {
+    const Frame input = flat_frame({.pixels = "rggb10", .width = 16, .height = 16, .sensor = camera}, {1023});
+    for (const char* pipeline : {"isp", "isp look=neutral"}) {
+        const Frame output = run(pipeline, input, {"nv12"});
+        EXPECT_TRUE(same_pixels(output, flat_frame(output.format(), {235, 128, 128}))) << pipeline;
+    }
 }
 
 TEST(Isp, SkipsWhatTheChainHasAlreadyDone) {
-    const auto once = [](const ref::Image& in) { return finish(develop(in)); };
-    for (const char* pipeline :
-         {"black-level ! isp", "black-level ! white-balance highlights=clip ! demosaic ! isp", "isp ! isp"})
-        EXPECT_TRUE(agrees({pipeline, tagged, {"rgb"}, once}));
+    EXPECT_EQ(sources("isp ! isp"), sources("isp"));
+    EXPECT_EQ(sources("black-level level=64 ! isp"), sources("isp black-level.level=64"));
+    EXPECT_THAT(stages_of("demosaic ! isp"), testing::Not(HasSubstr("bad-pixel")));
 }
 
 TEST(Isp, OnlyFinishesAPictureThatIsNotInLinearLight) {
     EXPECT_TRUE(agrees({"isp", {"nv12"}, {"nv12"}, std::identity(), rounding}));
-    EXPECT_TRUE(agrees({"isp sharpen.amount=0.7", {"nv12"}, {"nv12"}, [](const ref::Image& in) {
-                            return ref::sharpen(in, 0.7);
-                        }}));
+    EXPECT_TRUE(
+        agrees({"isp sharpen.amount=0.7 sharpen.halo=255", {"nv12"}, {"nv12"}, [](const ref::Image& in) {
+                    return ref::sharpen(in, 0.7);
+                }}));
 }
 
 TEST(Isp, ItsOwnMatrixKeepsGreyAndLiftsColour) {
-    const auto centre = [](const std::string& pipeline, const std::array<double, 3>& codes) {
+    const auto centre = [](const std::array<double, 3>& codes) {
         const Frame mosaic =
             paint({"rggb10", 8, 8}, [&](int, int x, int y) { return codes.at(x % 2 + y % 2); });
-        const ref::Codes rgb = ref::read_codes(run(pipeline, mosaic));
+        const ref::Codes rgb = ref::read_codes(run(plain + "black-level.level=0 white-balance.r=1", mosaic));
         return std::array{rgb[0](4, 4), rgb[1](4, 4), rgb[2](4, 4)};
     };
     // 221 of 1023 is 128 in sRGB, and 400 is 168.
-    EXPECT_THAT(centre("isp white-balance.r=1", {221, 221, 221}), ElementsAre(128, 128, 128));
-    EXPECT_THAT(centre("isp white-balance.r=1", {400, 221, 221}),
-                ElementsAre(testing::Gt(168), testing::Le(128), testing::Le(128)));
+    EXPECT_THAT(centre({221, 221, 221}), ElementsAre(128, 128, 128));
+    EXPECT_THAT(centre({400, 221, 221}), ElementsAre(testing::Gt(168), testing::Le(128), testing::Le(128)));
 }
 
 TEST(Isp, WarnsOnlyWhenItDoesNotKnowTheBlackLevel) {
@@ -110,7 +157,7 @@ TEST(Isp, WarnsOnlyWhenItDoesNotKnowTheBlackLevel) {
 TEST(Isp, ItsWarningIsLoggedOnceNotForEachFrame) {
     const CapturedLog log;
     const Frame input = random_frame({"rggb10", 8, 8});
-    Pipeline pipeline(context(), "isp");
+    Pipeline pipeline(context(), plain);
     pipeline.configure(input.format());
     run_all(pipeline, {input, input, input});
     EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(HasSubstr("black")));

@@ -4,6 +4,7 @@
 #include <clumen/pipeline/lower/chroma.h>
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/curves.h>
+#include <clumen/pipeline/lower/endpoints.h>
 #include <clumen/pipeline/lower/warp.h>
 
 namespace clumen {
@@ -44,6 +45,10 @@ Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coeff
     stage.inputs = {Operand::point(planes)};
     stage.outputs = count;
     return graph.add(std::move(stage));
+}
+
+Planes clip_to_cube(Graph& graph, const Planes& planes) {
+    return graph.add_each(core_stage("clip", std::string(output_clip_function)), planes);
 }
 
 Picture to_rgb(Graph& graph, Picture picture) {

@@ -12,6 +12,9 @@ Stage core_stage(std::string label, std::string function, Coefficients coefficie
 /// Applies one to three rows of a matrix to three planes.
 Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coefficients rows);
 
+/// Clips R, G and B to 0..1 on their way to YUV, which would keep colours outside the cube as wrong hues.
+Planes clip_to_cube(Graph& graph, const Planes& planes);
+
 /// For a picture that is no longer a mosaic, unless `accepts` takes one.
 Picture convert_for_handler(Graph& graph, Picture picture, const Accepts& accepts);
 

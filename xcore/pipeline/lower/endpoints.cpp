@@ -114,8 +114,7 @@ Planes output_planes(Graph& graph, Picture picture, const FrameFormat& input, co
     // YUV can hold colours outside RGB's cube. Those of a YUV input are kept; others would show as wrong
     // hues.
     if (picture.model == Rgb && (model == Yuv || model == Gray) && input.pixels.model() != Yuv)
-        picture.planes =
-            graph.add_each(core_stage("clip", std::string(output_clip_function)), picture.planes);
+        picture.planes = clip_to_cube(graph, picture.planes);
     picture = to_model_of(graph, std::move(picture), output);
 
     if (!output.pixels.has_alpha()) return picture.planes;

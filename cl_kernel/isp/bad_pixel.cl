@@ -1,0 +1,45 @@
+#include "core/stage.cl"
+
+INLINE floatv greatest_of(floatv a, floatv b, floatv c, floatv d) {
+    return maxv(maxv(a, b), maxv(c, d));
+}
+
+INLINE floatv least_of(floatv a, floatv b, floatv c, floatv d) {
+    return minv(minv(a, b), minv(c, d));
+}
+
+// A sample is suspect where it lies outside its eight nearest of the same colour. Real detail has passed
+// through a lens, so it shows in the four samples that touch it too; a defect does not.
+// k: the margin at white, and the level of saturation.
+INLINE floatv bad_pixel(Window in, Here at, Coefficients k, int red_x, int red_y) {
+    const int near = (at.site_x ^ red_x) != (at.site_y ^ red_y) ? 1 : 2;
+#define CROSS TAP(in, -2, 0), TAP(in, 2, 0), TAP(in, 0, -2), TAP(in, 0, 2)
+#define DIAGONALS TAP(in, -near, -near), TAP(in, near, -near), TAP(in, -near, near), TAP(in, near, near)
+    const floatv high = maxv(greatest_of(CROSS), greatest_of(DIAGONALS));
+    const floatv low = minv(least_of(CROSS), least_of(DIAGONALS));
+#undef CROSS
+#undef DIAGONALS
+    // The margin grows as a root, as shot noise and the eye's threshold do.
+    const floatv own = TAP(in, 0, 0), excess = maxv(maxv(own - high, low - own), 0.0f);
+    const floatv squared_margin = (absv(high) + 0.01f) * (k[0] * k[0]);
+    const intv suspect = excess * excess > squared_margin;
+    if (USUALLY(!any_lane(suspect))) return own;
+
+    // How far each touching sample stands out from its own colour.
+    const floatv left = TAP(in, -1, 0) - 0.5f * (TAP(in, -1, -2) + TAP(in, -1, 2));
+    const floatv right = TAP(in, 1, 0) - 0.5f * (TAP(in, 1, -2) + TAP(in, 1, 2));
+    const floatv above = TAP(in, 0, -1) - 0.5f * (TAP(in, -2, -1) + TAP(in, 2, -1));
+    const floatv below = TAP(in, 0, 1) - 0.5f * (TAP(in, -2, 1) + TAP(in, 2, 1));
+    const floatv echo =
+        own > high ? greatest_of(left, right, above, below) : -least_of(left, right, above, below);
+
+    // Defects tend to stick at either end of the range, so a sample there needs less proof.
+    floatv doubt = own > k[1] ? (floatv)0.5f : (floatv)2.0f;
+    doubt = own < 0.15f * low ? (floatv)0.0f : doubt;
+    const intv bad = suspect && excess > native_sqrt(squared_margin) + doubt * maxv(echo, 0.0f);
+
+    const floatv down = 0.5f * (TAP(in, 0, -2) + TAP(in, 0, 2) + left + right);
+    const floatv across = 0.5f * (TAP(in, -2, 0) + TAP(in, 2, 0) + above + below);
+    const floatv down_error = absv(left - right) + 0.001f, across_error = absv(above - below) + 0.001f;
+    return bad ? (down * across_error + across * down_error) / (down_error + across_error) : own;
+}

@@ -1,0 +1,105 @@
+#include <clumen/pipeline/graph.h>
+
+#include "modules/isp/upstream.h"
+#include "modules/tuning/shading.h"
+#include "modules/tuning/tuned_handler.h"
+
+namespace clumen {
+namespace {
+
+/// Whole runs at any lane width.
+constexpr int run_blocks = 16;
+
+Stage radial_stage(const Picture& picture, const Tuning& tuning) {
+    const double centre_x = (picture.width - 1) / 2.0;
+    const double centre_y = (picture.height - 1) / 2.0;
+    const double scale = 4 / (1.0 * picture.width * picture.width + 1.0 * picture.height * picture.height);
+    const auto derive = [=, order = picture.order, tuned = tuning.shading_radial](const FrameState& frame) {
+        std::vector<double> k;
+        for (int site = 0; site < 4; ++site) {
+            const size_t colour = colour_at(order, site);
+            for (size_t term = 0; term < 2; ++term) {
+                double value = tuned ? (*tuned)[colour][term] : 0;
+                if (frame.settings.is_set("radial")) {
+                    const auto& given = frame.settings.list("radial");
+                    value = given[(2 * colour + term) % given.size()];
+                }
+                k.push_back(value * frame.settings.number("strength"));
+            }
+        }
+        k.insert(k.end(), {centre_x, centre_y, scale});
+        return k;
+    };
+    return {.function = "shade_radially", .coefficients = {11, derive}};
+}
+
+Stage grid_stage(const Picture& picture, const std::shared_ptr<const Tuning>& tuning) {
+    const ShadingGrid& grid = *tuning->shading_grid;
+    const int pitch = (picture.width / 2 / run_blocks + 1) * run_blocks;
+    const auto derive = [tuning, pitch, upstream = Upstream(picture)](const FrameState& frame) {
+        const auto [low, high, share] = tuning->shading_grid->gains.bracket(upstream.temperature(frame));
+        return std::vector{1.0 * tuning->shading_grid->rows, 1.0 * pitch, 1.0 * low, 1.0 * high, share,
+                           frame.settings.number("strength")};
+    };
+    Stage stage{.function = "shade_by_grid", .coefficients = {6, derive}};
+    for (const auto& [temperature, colours] : grid.gains.knots)
+        for (int site = 0; site < 4; ++site)
+            for (int row = 0; row < grid.rows; ++row)
+                for (int block = 0; block < pitch; ++block)
+                    stage.table.push_back(static_cast<float>(
+                        grid_gain(grid, colours[colour_at(picture.order, site)],
+                                  (2 * block + site % 2 + 0.5) / picture.width, (row + 0.5) / grid.rows)));
+    return stage;
+}
+
+class LensShading : public TunedHandler {
+public:
+    using TunedHandler::TunedHandler;
+
+    /// `radial` is live, but its first value may take the place of a grid.
+    unsigned structure_version() const override {
+        return 2 * TunedHandler::structure_version() + settings()->is_set("radial");
+    }
+
+    Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        const auto tuned = tuning(settings);
+        const bool given = settings.is_set("radial");
+        if (!given && !tuned->shading_grid && !tuned->shading_radial) {
+            if (!settings.is_set("tuning"))
+                graph.warn("lens-shading does nothing without radial= or a tuning file");
+            return picture;
+        }
+        Stage stage =
+            !given && tuned->shading_grid ? grid_stage(picture, tuned) : radial_stage(picture, *tuned);
+        stage.source = CLSource::builtin("isp/lens_shading.cl");
+        picture.planes = graph.add_each(stage, picture.planes);
+        return picture;
+    }
+};
+
+}  // namespace
+
+HandlerInfo lens_shading_handler() {
+    return {
+        .name = "lens-shading",
+        .summary = "Evens out a lens's dark and tinted corners",
+        .accepts = {.models = {ColorModel::Mosaic}},
+        .parameters = {{.name = "radial",
+                        .type = Parameter::Type::List,
+                        .help = "a,b for a gain of 1 + a r^2 + b r^4, with r 1 in the corners, or a pair for "
+                                "each of red, green and blue; else the tuning's shading",
+                        .minimum = -16,
+                        .maximum = 16,
+                        .lengths = {2, 6},
+                        .live = true},
+                       {.name = "strength",
+                        .help = "The part of the correction to make; less leaves less noise in the corners",
+                        .initial = 1.0,
+                        .maximum = 1,
+                        .live = true},
+                       tuning_parameter()},
+        .create = create_handler<LensShading>,
+    };
+}
+
+}  // namespace clumen

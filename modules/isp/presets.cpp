@@ -1,0 +1,45 @@
+#include "modules/isp/presets.h"
+
+namespace clumen {
+namespace {
+
+struct Preset {
+    /// A quality or a look; empty for all.
+    std::string_view when;
+    std::string_view name;
+    std::string_view value;
+};
+
+/// The first that applies counts.
+constexpr Preset presets[] = {
+    {"", "black-level.estimate", "on"},
+    {"", "white-balance.highlights", "clip"},
+    {"", "adjust", "off"},
+
+    {"neutral", "tone-curve", "off"},
+    {"neutral", "hue", "off"},
+    {"neutral", "sharpen", "off"},
+    // Skin lies between red and yellow, and shows too much colour first.
+    {"", "hue.saturation", "1.04,1.04,1.12,1.1,1.12,1.08"},
+    {"", "sharpen.amount", "1"},
+    {"", "sharpen.halo", "6"},
+
+    {"fast", "raw-denoise", "off"},
+    {"fast", "chroma-denoise", "off"},
+    {"fast", "sharpen", "off"},
+    {"balanced", "demosaic.method", "directional"},
+    {"balanced", "chroma-denoise.radius", "2"},
+    {"best", "raw-denoise.radius", "2"},
+    {"best", "demosaic.method", "best"},
+};
+
+}  // namespace
+
+Value preset_value(const Settings& isp, std::string_view name) {
+    for (const auto& [when, its_name, value] : presets)
+        if (its_name == name && (when.empty() || when == isp.text("quality") || when == isp.text("look")))
+            return std::string(value);
+    return {};
+}
+
+}  // namespace clumen

@@ -1,0 +1,105 @@
+#include <cmath>
+
+#include <clumen/pipeline/graph.h>
+
+#include "modules/isp/upstream.h"
+#include "modules/tuning/tuned_handler.h"
+
+namespace clumen {
+namespace {
+
+/// A pixel of about 1.1 microns: a well of 4,000 electrons, and 3 of read noise.
+constexpr NoiseModel small_sensor{1.0 / 4000, 3.0 / 4000};
+/// Noise alone puts two blocks 8 variances apart, on average. Their weight ends at this many.
+constexpr double cut_off = 24;
+
+/// The noise of one frame, as the stage sees it.
+struct FrameNoise {
+    NoiseModel sensor;
+    std::array<double, 3> gains;
+
+    double slope(int colour) const { return sensor.shot * gains[colour]; }
+    double offset(int colour) const { return std::pow(sensor.read * gains[colour], 2); }
+
+    double codes_at_mid_grey() const {
+        constexpr double grey = 0.18;
+        constexpr double srgb_slope = 1.195;
+        return 255 * srgb_slope * std::sqrt(slope(1) * grey + offset(1));
+    }
+};
+
+class RawDenoise : public TunedHandler {
+public:
+    using TunedHandler::TunedHandler;
+
+    Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        const auto noise_of = [model = tuning(settings)->noise.value_or(small_sensor),
+                               upstream = Upstream(picture)](const FrameState& frame) {
+            const auto chosen = [&](const char* name, double otherwise) {
+                return frame.settings.is_set(name) ? frame.settings.number(name) : otherwise;
+            };
+            const double gain = chosen("gain", frame.capture.settings.gain.value_or(1));
+            return FrameNoise{{gain * chosen("shot", model.shot), gain * chosen("read", model.read)},
+                              upstream.gains(frame)};
+        };
+        graph.add(HostStep{.label = "noise level", .run = [=](const FrameState& frame, auto /*statistics*/) {
+                               frame.metadata[keys::noise] = {noise_of(frame).codes_at_mid_grey()};
+                           }});
+
+        const auto derive = [=, order = picture.order](const FrameState& frame) {
+            const FrameNoise noise = noise_of(frame);
+            const double scale = cut_off * std::pow(frame.settings.number("strength"), 2);
+            std::vector<double> k;
+            for (int site = 0; site < 4; ++site) {
+                const int colour = colour_at(order, site);
+                k.insert(k.end(), {scale * noise.slope(colour), scale * noise.offset(colour) + 1e-20});
+            }
+            return k;
+        };
+        const int radius = settings.integer("radius");
+        picture.planes =
+            graph.add({.source = CLSource::builtin("isp/raw_denoise.cl"),
+                       .function = "raw_denoise",
+                       .inputs = {Operand::window(picture.planes, 2 * radius + 1, 2 * radius + 1)},
+                       .coefficients = {8, derive},
+                       .constants = {radius}});
+        return picture;
+    }
+};
+
+}  // namespace
+
+HandlerInfo raw_denoise_handler() {
+    return {
+        .name = "raw-denoise",
+        .summary = "Removes noise from Bayer data, by the sensor's noise model and the frame's gain",
+        .accepts = {.models = {ColorModel::Mosaic}},
+        .parameters = {{.name = "strength",
+                        .help = "Multiplies the noise's standard deviation",
+                        .initial = 1.0,
+                        .maximum = 8,
+                        .live = true},
+                       {.name = "radius",
+                        .type = Parameter::Type::Integer,
+                        .help = "How many 2x2 blocks it looks each way",
+                        .initial = 1.0,
+                        .minimum = 1,
+                        .maximum = 2},
+                       {.name = "shot",
+                        .help = "Variance of white at a gain of 1; else the tuning's, or 1/4000",
+                        .maximum = 1,
+                        .live = true},
+                       {.name = "read",
+                        .help = "Standard deviation of black at a gain of 1; else the tuning's, or 3/4000",
+                        .maximum = 1,
+                        .live = true},
+                       {.name = "gain",
+                        .help = "The sensor's gain; else the frame's own, or 1",
+                        .maximum = 4096,
+                        .live = true},
+                       tuning_parameter()},
+        .create = create_handler<RawDenoise>,
+    };
+}
+
+}  // namespace clumen
