@@ -15,12 +15,12 @@ class HostToHost : public Contender {
 public:
     HostToHost(const Ref<CLContext>& context, const Workload& work, const PipelineOptions& options)
         : pipeline_(context, work.pipeline, options) {
-        pipeline_.configure(work.input.format(), {"nv12"});
+        pipeline_.configure(work.own_input.format(), {"nv12"});
         // A camera writes these by DMA, so filling them is not part of the time.
         for (int count = 0; count <= options.frames_in_flight; ++count) {
             const Frame& frame = inputs_.emplace_back(pipeline_.acquire_input());
             for (int y = 0; y < frame.format().height; ++y)
-                std::memcpy(frame.row(0, y), work.input.row(0, y), work.input.pitch());
+                std::memcpy(frame.row(0, y), work.own_input.row(0, y), work.own_input.pitch());
         }
     }
 
@@ -48,7 +48,7 @@ public:
              DeviceFrames frames)
         : context_(context),
           pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true, .use_tuning = false}),
-          output_(pipeline_.configure(work.input.format(), {"nv12"})),
+          output_(pipeline_.configure(work.own_input.format(), {"nv12"})),
           frames_(std::move(frames)) {
         // Otherwise a kernel that wrote nothing would pass its check on another schedule's picture.
         context->queue()->zero(first_output(), bytes_of(output_)).wait();
@@ -99,6 +99,12 @@ DeviceFrames::DeviceFrames(const CLContext& context, const Frame& input) {
         inputs.push_back(allocate(raw, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, input.data()));
         outputs.push_back(allocate(yuv, CL_MEM_READ_WRITE, nullptr));
     }
+}
+
+Frame clumen_unfused(const Ref<CLContext>& context, const Workload& work) {
+    HostToHost unfused(context, work, {.schedule = {.fuse = false}, .frames_in_flight = 1});
+    unfused.run(1);
+    return unfused.result();
 }
 
 std::unique_ptr<Contender> clumen_host_to_host(const Ref<CLContext>& context, const Workload& work,

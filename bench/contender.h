@@ -30,6 +30,9 @@ double time_ms(Work work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// The first picture, with each stage in a kernel of its own.
+Frame clumen_unfused(const Ref<CLContext>& context, const Workload& work);
+
 /// Wall-clock time from pinned host frames to host frames, with several in flight.
 std::unique_ptr<Contender> clumen_host_to_host(const Ref<CLContext>& context, const Workload& work,
                                                const Schedule& schedule);

@@ -33,7 +33,7 @@ void enter_on_host(Race& race, const Ref<CLContext>& context, const Workload& wo
 
 void enter_on_device(Race& race, const Ref<CLContext>& context, const Workload& work,
                      const Options& options) {
-    const DeviceFrames frames(*context, work.input);
+    const DeviceFrames frames(*context, work.own_input);
     for (const NamedSchedule& named : options.schedules)
         race.enter({.clock = "device", .contender = label(named)},
                    [&] { return clumen_on_device(context, work, named.schedule, frames); });
@@ -50,6 +50,7 @@ void enter_on_device(Race& race, const Ref<CLContext>& context, const Workload& 
 void measure_time(Report& report, const Ref<CLContext>& context, const Workload& work,
                   const Options& options) {
     Race race(work);
+    if (work.kind == Workload::Kind::Isp) race.expect(clumen_unfused(context, work));
     for (const std::string& clock : options.clocks)
         (clock == "host" ? enter_on_host : enter_on_device)(race, context, work, options);
     std::ranges::move(race.run(options.rounds), std::back_inserter(report.results));

@@ -46,7 +46,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
                                                   {"inline", WindowMode::Inline},
                                                   {"tile", WindowMode::Tile},
                                                   {"pass", WindowMode::Pass}};
-    Options options{.workloads = Workload::names(), .schedules = {{}}};
+    Options options{.workloads = {"basic", "filtered"}, .schedules = {{}}};
     std::string size = format("{}x{}", options.width, options.height);
     std::vector<int> lanes;
     std::vector<int> groups;
@@ -62,7 +62,8 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
     app.add_option("--rounds", options.rounds, "Timings of each contender")
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
-    app.add_option("--work", options.workloads, "basic is rggb10 to nv12; filtered adds blur and sharpen")
+    app.add_option("--work", options.workloads,
+                   "basic is rggb10 to nv12; filtered adds blur and sharpen; fast, balanced and best are isp")
         ->check(CLI::IsMember(Workload::names()));
     app.add_option("--clock", options.clocks,
                    "host is from host memory to host memory; device is kernel time")

@@ -8,6 +8,8 @@ namespace clumen::bench {
 namespace {
 
 constexpr double worst_own_error = 1;
+/// A stage that decides on a threshold may differ by more than a code in a few pixels.
+constexpr double worst_own_rms = 0.1;
 /// Peers demosaic their own way and round between steps. A wrong Bayer order or a missing step is past this.
 constexpr double worst_peer_rms = 12;
 
@@ -27,7 +29,9 @@ void Race::check(Result& result, const Frame& frame) {
     reference::Codes& codes = expected_[result.is_peer ? result.contender : ""];
     if (codes.empty()) codes = reference::encode(truth_, wanted);
     result.error = reference::difference(frame, codes);
-    if (result.is_peer ? result.error.rms > worst_peer_rms : result.error.worst > worst_own_error)
+    const bool own_is_wrong =
+        has_own_picture_ ? result.error.rms > worst_own_rms : result.error.worst > worst_own_error;
+    if (result.is_peer ? result.error.rms > worst_peer_rms : own_is_wrong)
         fail(ErrorCode::BadData, "wrong picture (rms {:.2f}): {}", result.error.rms, result.error.where);
 }
 

@@ -13,6 +13,12 @@ class Race {
 public:
     explicit Race(const Workload& work) : name_(work.name), truth_(work.develop()) {}
 
+    /// Holds clumen to this picture, for work whose references are in the tests alone.
+    void expect(const Frame& own) {
+        expected_[""] = reference::read_codes(own);
+        has_own_picture_ = true;
+    }
+
     /// `who` gives the clock, the name and whether it is a peer. Whatever `make` throws is its failure.
     void enter(Result who, const std::function<std::unique_ptr<Contender>()>& make);
 
@@ -32,6 +38,7 @@ private:
     reference::Image truth_;
     /// `truth_` as each output format codes it.
     std::map<std::string, reference::Codes> expected_;
+    bool has_own_picture_ = false;
     std::vector<Entry> entries_;
 };
 

@@ -66,7 +66,7 @@ std::string to_table(const Report& report) {
         line(result.work, result.clock, result.contender, figures(report, result));
     return text +
            "\nSpread is the interquartile range. Worst and rms are errors, in codes, against double "
-           "precision.\n";
+           "precision, or for isp, against its stages run one by one.\n";
 }
 
 std::string to_json(const Report& report) {

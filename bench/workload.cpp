@@ -38,17 +38,24 @@ Frame capture(int width, int height) {
 }  // namespace
 
 Workload Workload::named(const std::string& name, int width, int height) {
+    const Frame input = capture(width, height);
+    if (name != "basic" && name != "filtered") {
+        const Frame packed = Frame::allocate({"rggb10p", width, height});
+        reference::write_codes(reference::read_codes(input), packed);
+        return {Kind::Isp, name, format("isp quality={} black-level.level={}", name, black), input, packed};
+    }
     const Kind kind = name == "basic" ? Kind::Basic : Kind::Filtered;
     const std::string pipeline = format(
         "black-level level={} ! white-balance r={} b={} ! demosaic method=malvar ! color-matrix m={} ! "
         "gamma curve=srgb{}",
         black, gains[0], gains[2], to_string(std::vector(matrix.begin(), matrix.end())),
         kind == Kind::Filtered ? " ! blur ! sharpen" : "");
-    return {kind, name, pipeline, capture(width, height)};
+    return {kind, name, pipeline, input, input};
 }
 
 Workload Workload::with_stage(const std::string& handler) const {
     Workload longer = *this;
+    if (kind == Kind::Isp) fail(ErrorCode::InvalidArgument, "--stage needs --work basic or filtered");
     longer.pipeline.insert(pipeline.find("gamma"), handler + " ! ");
     return longer;
 }

@@ -12,7 +12,7 @@
 namespace clumen::bench {
 
 struct Workload {
-    enum class Kind { Basic, Filtered };
+    enum class Kind { Basic, Filtered, Isp };
 
     Kind kind = Kind::Basic;
     std::string name;
@@ -20,16 +20,19 @@ struct Workload {
     std::string pipeline;
     /// In `rggb10`, with no padding.
     Frame input;
+    /// The same samples as clumen gets them, which for `Isp` is packed.
+    Frame own_input;
 
     /// "basic" is black level, white balance, demosaic, matrix and sRGB curve; "filtered" adds `blur` and
-    /// `sharpen` with their defaults.
+    /// `sharpen` with their defaults. "fast", "balanced" and "best" are the whole `isp` with its control
+    /// loops, beside peers that still do only the basic chain.
     static Workload named(const std::string& name, int width, int height);
-    static std::vector<std::string> names() { return {"basic", "filtered"}; }
+    static std::vector<std::string> names() { return {"basic", "filtered", "fast", "balanced", "best"}; }
 
     /// With `handler` put in before the curve.
     Workload with_stage(const std::string& handler) const;
 
-    /// The result in double precision.
+    /// The peers' work in double precision, which but for `Isp` is clumen's too.
     reference::Image develop() const;
 };
 
