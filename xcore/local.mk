@@ -47,7 +47,8 @@ pipeline_include_HEADERS = \
 	xcore/pipeline/prewarm.h \
 	xcore/pipeline/registry.h \
 	xcore/pipeline/schedule.h \
-	xcore/pipeline/stage.h
+	xcore/pipeline/stage.h \
+	xcore/pipeline/survey.h
 
 # Text and file helpers are hidden, so whatever uses them outside libclumen links this too.
 noinst_LTLIBRARIES += xcore/libtext.la
@@ -114,6 +115,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/codegen/signature.h \
 	xcore/pipeline/codegen/stores.cpp \
 	xcore/pipeline/codegen/stores.h \
+	xcore/pipeline/codegen/survey_writer.cpp \
+	xcore/pipeline/codegen/survey_writer.h \
 	xcore/pipeline/codegen/type_name.h \
 	xcore/pipeline/dataflow.h \
 	xcore/pipeline/graph.cpp \

@@ -5,6 +5,7 @@
 
 #include <clumen/pipeline/handler.h>
 #include <clumen/pipeline/picture.h>
+#include <clumen/pipeline/survey.h>
 
 namespace clumen {
 
@@ -25,7 +26,11 @@ struct PlaneInfo {
 
 struct Node {
     /// Adds its inputs up, into statistics.
-    struct Sum {};
+    struct Sum {
+        Survey survey;
+        /// The host adds the zones together.
+        bool whole;
+    };
     /// Writes its inputs, one for each component, to the output frame.
     struct Pack {};
 

@@ -20,6 +20,7 @@ struct Graph::State {
     size_t inputs_taken = 0;
     int handler = -1;
     bool finishing = false;
+    std::map<std::type_index, std::any> shared;
 
     std::string label(const std::string& given) const {
         return given.empty() && handler >= 0 ? flow.handlers[handler]->info().name : given;
@@ -44,6 +45,18 @@ struct Graph::State {
     }
 
     Statistics last_node() const { return {static_cast<int>(flow.nodes.size()) - 1}; }
+
+    Statistics add_sum(Node::Sum sum, std::string name) {
+        Planes planes = sum.survey.planes;
+        planes.insert(planes.end(), sum.survey.occasional.begin(), sum.survey.occasional.end());
+        if (sum.survey.histogram) planes.push_back(*sum.survey.histogram);
+        Node node{.work = std::move(sum),
+                  .label = std::move(name),
+                  .grid = planes.empty() ? Grid{} : planes[0].grid};
+        for (const Plane& plane : planes) node.inputs.push_back(Operand::point({plane}));
+        add_node(std::move(node), {});
+        return last_node();
+    }
 
     /// `plane`, copied unless it is computed in this frame and so would be stored as floats.
     Plane computed(Graph& graph, const Plane& plane) const {
@@ -171,10 +184,19 @@ void Graph::add(HostStep step) {
 }
 
 Statistics Graph::sum(const Planes& planes) {
-    Node node{.work = Node::Sum{}, .label = "sum", .grid = planes.empty() ? Grid{} : planes[0].grid};
-    for (const Plane& plane : planes) node.inputs.push_back(Operand::point({plane}));
-    state_->add_node(std::move(node), {});
-    return state_->last_node();
+    constexpr int blocks_down = 8;
+    const Grid grid = planes.empty() ? Grid{1, 1} : planes[0].grid;
+    const Zones zones =
+        Zones::covering(grid.width, grid.height, grid.height / (2 * blocks_down) + 1, blocks_down);
+    return state_->add_sum({{zones, planes}, true}, "sum");
+}
+
+Statistics Graph::add(Survey survey) {
+    return state_->add_sum({std::move(survey), false}, "survey");
+}
+
+std::any& Graph::shared_slot(std::type_index type) {
+    return state_->shared[type];
 }
 
 Plane Graph::at_frame(const Plane& plane, int frame_offset) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <any>
 #include <memory>
+#include <typeindex>
 
 #include <clumen/pipeline/picture.h>
 #include <clumen/pipeline/registry.h>
+#include <clumen/pipeline/survey.h>
 
 namespace clumen {
 
@@ -43,6 +46,14 @@ public:
 
     /// The sum over each plane, in units of 2^-16. Samples are clipped to -1..1.
     Statistics sum(const Planes& planes);
+    Statistics add(Survey survey);
+
+    /// The graph's one `T`, in which handlers that work together leave things for each other.
+    template <typename T>
+    T& shared() {
+        std::any& slot = shared_slot(typeid(T));
+        return slot.has_value() ? std::any_cast<T&>(slot) : slot.emplace<T>();
+    }
 
     /// `plane` as it is `frame_offset` frames on: history below zero, look-ahead above. The stream's first
     /// and last frames stand in for those beyond them.
@@ -60,6 +71,8 @@ public:
     Dataflow finish(Picture picture);
 
 private:
+    std::any& shared_slot(std::type_index type);
+
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -41,6 +41,24 @@ void check_operand(const Dataflow& flow, const Node& node, const Operand& operan
             node, "a block operand cannot be coarser than the output");
 }
 
+void check_survey(const Node& node, const Survey& survey) {
+    require(!survey.planes.empty(), node, "a sum needs a plane");
+    require(survey.occasional.empty() || survey.wanted, node,
+            "occasional planes need to say when they are wanted");
+    require(survey.histogram ? survey.bins > 0 && survey.bins <= Survey::max_bins : survey.bins == 0, node,
+            "a histogram has a plane, and 1 to 256 bins");
+    const Zones& zones = survey.zones;
+    require(std::min({zones.width, zones.height, zones.zone_width, zones.zone_height, zones.row_step}) > 0 &&
+                zones.width <= node.grid.width && zones.height <= node.grid.height &&
+                zones.zone_width % Zones::width_unit == 0 && zones.zone_height % (2 * zones.row_step) == 0 &&
+                zones.columns() <= Zones::max_columns,
+            node, "the zones do not fit the picture; use Zones::covering");
+    const Subsampling coarse = node.grid.subsampling;
+    require(
+        int64_t{zones.zone_width >> coarse.x} * (zones.zone_height / zones.row_step >> coarse.y) < 1 << 15,
+        node, "a zone's 32-bit sum holds under 32768 samples; use more rows, or sample fewer");
+}
+
 }  // namespace
 
 void check_node(const Dataflow& flow, const Node& node, const std::vector<Grid>& outputs) {
@@ -54,7 +72,7 @@ void check_node(const Dataflow& flow, const Node& node, const std::vector<Grid>&
         require(!stage->function.empty(), node, "a stage needs a function");
     }
     if (const auto* pass = node.as<Pass>()) require(bool(pass->create), node, "a pass needs a kernel");
-    if (node.is<Node::Sum>()) require(!node.inputs.empty(), node, "a sum needs a plane");
+    if (const auto* sum = node.as<Node::Sum>()) check_survey(node, sum->survey);
     if (const auto* step = node.as<HostStep>()) {
         require(bool(step->run), node, "a host step needs something to run");
         if (!step->statistics) return;

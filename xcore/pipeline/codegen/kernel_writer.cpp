@@ -4,6 +4,7 @@
 #include <clumen/cl/source_text.h>
 #include <clumen/pipeline/codegen/kernel_writer.h>
 #include <clumen/pipeline/codegen/stores.h>
+#include <clumen/pipeline/codegen/survey_writer.h>
 
 namespace clumen {
 namespace {
@@ -43,21 +44,6 @@ std::string write_tile_phase(const Dataflow& flow, const Fusion& fusion, int ind
     return format("{}    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", phase.finish(), reflections);
 }
 
-std::string write_sums(const Node& sum, PhaseWriter& phase, Signature& signature) {
-    const size_t count = sum.inputs.size();
-    const std::string sums = signature.statistics(count);
-    std::string totals;
-    for (size_t i = 0; i < count; ++i) {
-        for_each_site(sum.grid, [&](int x, int y) {
-            const std::string value = phase.value(sum.inputs[i].planes[0].id, x, y);
-            phase.add_line(format("partial[{}] += summand({}, {});", i, value, PhaseWriter::inside(x, y)));
-        });
-        totals += format("    store_sum({0}, {1}, {2}, partial[{1}], scratch);\n", sums, i, count);
-    }
-    return format("    local long scratch[GROUP_SIZE];\n    intv partial[{}] = {{0}};\n{}{}", count,
-                  phase.finish(), totals);
-}
-
 /// A CPU's first phase does little but wait for memory. So the last, which is all arithmetic, asks for the
 /// rows of the tile below.
 void prefetch_next_tile(const Dataflow& flow, const Fusion& fusion, PhaseWriter& phase,
@@ -85,7 +71,6 @@ std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const s
     Stores stores(flow, phase, signature);
     for (const int root : fusion.roots) {
         const Node& node = flow.nodes[root];
-        if (node.is<Node::Sum>()) return write_sums(node, phase, signature);
         if (node.is<Node::Pack>()) stores.add_output_frame(node);
         for (const int plane : node.outputs)
             if (wanted.contains(plane)) stores.add_plane(plane);
@@ -95,7 +80,9 @@ std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const s
 }
 
 std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::string& kernel) {
-    const KernelShape& shape = fusion.shape;
+    KernelShape shape = fusion.shape;
+    // A sum's tile follows the picture's size, so it comes as arguments.
+    if (flow.nodes[fusion.roots.back()].is<Node::Sum>()) shape.tile = {};
     SourceText text;
     text.add_text("shape", format("#define ON_CPU {:d}\n#define LANES {}\n#define TILE_WIDTH {}\n"
                                   "#define TILE_HEIGHT {}\n#define GROUP_SIZE {}",
@@ -119,14 +106,15 @@ Step write_kernel(const Dataflow& flow, const Fusion& fusion, const std::set<int
     std::string body = declare_tiles(flow, fusion);
     for (int phase = 0; phase + 1 < std::ssize(fusion.halos); ++phase)
         body += write_tile_phase(flow, fusion, phase, signature);
-    body += write_last_phase(flow, fusion, wanted, signature);
+    const bool is_sum = flow.nodes[fusion.roots.back()].is<Node::Sum>();
+    body +=
+        is_sum ? write_survey(flow, fusion, signature) : write_last_phase(flow, fusion, wanted, signature);
     std::string source = assemble(flow, fusion, signature.declare(name) + body + "}");
 
     Step step = signature.take_step();
     GeneratedKernel& kernel = *step.generated;
     const Grid& grid = flow.nodes[fusion.roots.back()].grid;
     kernel = {std::move(source), fusion.shape, grid.width, grid.height, std::move(kernel.tables)};
-    step.statistics_rows = static_cast<size_t>(kernel.groups().x) * kernel.groups().y;
     return step;
 }
 

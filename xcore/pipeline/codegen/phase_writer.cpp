@@ -111,11 +111,6 @@ std::string PhaseWriter::value_in_frame(int plane, int x, int y) {
     return format("{}[{}]", in_frame_.at(plane), y * sites_of(flow_.planes[plane].grid).x + x);
 }
 
-std::string PhaseWriter::inside(int x, int y) {
-    return format("bx + LANE_NUMBERS < {}.x && (intv)by < {}.y", x ? "whole_blocks" : "blocks",
-                  y ? "whole_blocks" : "blocks");
-}
-
 std::string PhaseWriter::call(int node, int x, int y, Route route) {
     const auto key = std::tuple(node, x, y, route);
     if (const auto known = calls_.find(key); known != calls_.end()) return known->second;
@@ -193,10 +188,10 @@ std::string PhaseWriter::load(int plane, int x, int y) {
     return entry->second;
 }
 
-std::string PhaseWriter::finish() const {
+std::string PhaseWriter::finish(std::string_view loop) const {
     const Extent halo = fusion_.halos[phase_];
     std::string text =
-        format("    FOR_EACH_RUN({}, {}) {{\n        const int bx = origin.x + tx, by = origin.y + ty;\n",
+        format("    {}({}, {}) {{\n        const int bx = origin.x + tx, by = origin.y + ty;\n", loop,
                round_up(halo.x, fusion_.shape.lanes), halo.y);
     if (!loads_.empty()) {
         std::vector<std::string> names;

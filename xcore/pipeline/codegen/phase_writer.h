@@ -33,14 +33,13 @@ public:
     std::string value(int plane, int x, int y) { return value(plane, x, y, Route::Shared); }
     /// As `value` within the block, but past an odd edge the last sample repeats.
     std::string value_in_frame(int plane, int x, int y);
-    /// The condition, by lane, that a sample of the block is inside the frame.
-    static std::string inside(int x, int y);
 
     /// Names `expression`, unless it has a name already.
     std::string bind(std::string_view type, const std::string& expression);
     void add_line(const std::string& line);
 
-    std::string finish() const;
+    /// `loop` is the macro that walks the runs.
+    std::string finish(std::string_view loop = "FOR_EACH_RUN") const;
 
 private:
     enum class Route {

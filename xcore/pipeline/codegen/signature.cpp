@@ -60,8 +60,8 @@ std::string Signature::stage_arguments(int node) {
     return text;
 }
 
-std::string Signature::statistics(size_t count) {
-    step_.statistics = count;
+std::string Signature::statistics(const StatisticsLayout& layout) {
+    step_.statistics = layout;
     return "sums";
 }
 
@@ -75,7 +75,7 @@ std::string Signature::declare(const std::string& name) const {
             format("global uchar* restrict out{0}, ulong out{0}_offset, int4 out{0}_shape", i));
     for (size_t i = 0; i < step_.generated->tables.size(); ++i)
         parameters.push_back(format("global const float* restrict table{}", i));
-    if (step_.statistics) parameters.emplace_back("global long* restrict sums");
+    if (step_.statistics.written()) parameters.emplace_back("global long* restrict sums");
     parameters.emplace_back("int2 size, Numbers numbers");
     return format(
         "typedef struct {{ float k[{}]; }} Numbers;\n\n"

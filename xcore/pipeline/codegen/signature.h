@@ -16,7 +16,7 @@ public:
     std::string coefficients(const Coefficients& coefficients);
     /// A stage's `Coefficients`, then its table and constants.
     std::string stage_arguments(int node);
-    std::string statistics(size_t count);
+    std::string statistics(const StatisticsLayout& layout);
 
     /// The type of the coefficients, the kernel's head, and the first lines of its body.
     std::string declare(const std::string& name) const;

@@ -179,13 +179,23 @@ std::optional<Fusion> fuse(const Dataflow& flow, std::vector<int> roots, std::ve
     if (!insist &&
         (fusion.members.size() > max_members || argument_bytes(flow, fusion) > device.max_argument_bytes))
         return std::nullopt;
+    const auto* sum = flow.nodes[fusion.roots.front()].as<Node::Sum>();
     for (const int index : fusion.members)
-        if (should_inline(flow, fusion, flow.nodes[index], device, schedule.windows))
+        if (should_inline(flow, fusion, flow.nodes[index], device,
+                          sum ? WindowMode::Inline : schedule.windows))
             fusion.inlined.insert(index);
     assign_phases(flow, fusion);
 
-    KernelKind kind = fusion.tiles.empty() ? KernelKind::Direct : KernelKind::Tiled;
-    if (flow.nodes[fusion.roots.front()].is<Node::Sum>()) kind = KernelKind::Sum;
+    if (sum) {
+        // It skips rows, so it can have no tiles.
+        if (!fusion.tiles.empty()) return std::nullopt;
+        fusion.shape = preferred_shape(device, schedule, KernelKind::Sum, {});
+        const Grid& grid = flow.nodes[fusion.roots.front()].grid;
+        fusion.shape.tile = {divide_up(grid.width, 2), sum->survey.zones.zone_height / 2};
+        return fusion;
+    }
+
+    const KernelKind kind = fusion.tiles.empty() ? KernelKind::Direct : KernelKind::Tiled;
     fusion.shape = preferred_shape(device, schedule, kind, fusion.halos.front());
     if (!fit_local_memory(flow, fusion, device)) {
         if (!insist || schedule.windows == WindowMode::Inline) return std::nullopt;

@@ -102,7 +102,7 @@ Step lone_step(const Dataflow& flow, const Node& node) {
         for (const int plane : planes_read(node)) step.inputs.push_back(binding_of(flow, plane));
         for (const int plane : node.outputs) step.outputs.push_back(binding_of(flow, plane));
         step.coefficients = {pass->coefficients};
-        step.statistics = pass->statistics;
+        step.statistics = {pass->statistics};
     }
     return step;
 }

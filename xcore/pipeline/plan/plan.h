@@ -42,6 +42,16 @@ struct GeneratedKernel {
     }
 };
 
+/// The integers that a kernel leaves: some that a host step gets as they are, then rows for the host to add
+/// up.
+struct StatisticsLayout {
+    size_t kept = 0;
+    size_t row_length = 0;
+    size_t rows = 0;
+
+    size_t written() const { return kept + row_length * rows; }
+};
+
 struct Step {
     /// A pass, a host step, or a fused kernel's last root.
     int node = -1;
@@ -52,9 +62,7 @@ struct Step {
     std::vector<Binding> outputs;
     /// Joined, they are the kernel's coefficients.
     std::vector<Coefficients> coefficients;
-    /// The kernel leaves `statistics_rows` rows of integers, for the host to add up.
-    size_t statistics = 0;
-    size_t statistics_rows = 1;
+    StatisticsLayout statistics;
 };
 
 /// Device memory for planes between kernels. Planes that live at different times share one.

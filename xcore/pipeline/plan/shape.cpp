@@ -11,9 +11,6 @@ bool is_cpu(const DeviceInfo& device) {
     return device.type == DeviceType::Cpu;
 }
 
-/// A lane's 32-bit sum holds 2^15 samples, and a block has up to four.
-constexpr int max_summed_blocks = 4096;
-
 KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent halo) {
     if (is_cpu(device)) {
         const auto width = static_cast<unsigned>(std::clamp(device.float_vector_width, 4, 16));
@@ -23,7 +20,7 @@ KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent hal
     // Deep kernels have small tiles, which need many work-items to keep a GPU busy.
     if (kind == KernelKind::Tiled && halo.y > 1) return {false, 2, {32, 16}, 256};
     if (kind == KernelKind::Tiled) return {false, 4, {128, 16}, 128};
-    if (kind == KernelKind::Sum) return {false, 2, {64, 32}, 256};
+    if (kind == KernelKind::Sum) return {false, 2, {}, 512};
     return {false, 2, {32, 8}, 128};
 }
 
@@ -47,7 +44,6 @@ KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, 
     if (schedule.group_size) shape.group_size = schedule.group_size;
     shape.tile.x = round_up(shape.tile.x, shape.lanes);
     shape.group_size = static_cast<int>(std::min<size_t>(shape.group_size, device.max_group_size));
-    while (kind == KernelKind::Sum && shape.tile.x * shape.tile.y > max_summed_blocks) shrink_tile(shape);
     return shape;
 }
 

@@ -14,7 +14,7 @@ Ref<CLImageKernel> create_kernel(CLContext& context, const Dataflow& flow, const
 }
 
 size_t statistics_bytes(const Step& step) {
-    return step.statistics * step.statistics_rows * sizeof(int64_t);
+    return step.statistics.written() * sizeof(int64_t);
 }
 
 /// Ends a kernel's hold on one frame's buffers, which may be imported, pooled or the caller's own memory.
@@ -193,10 +193,13 @@ void Executor::run_host_step(const Step& step, int64_t frame) {
         const Readback& readback = job(clamped(frame + work.frame_offset)).statistics.at(maker.node);
         transfers_.flush();
         readback.read.wait();
-        totals.resize(maker.statistics);
-        const auto* partials = reinterpret_cast<const int64_t*>(readback.host->host());
-        for (size_t i = 0; i < maker.statistics * maker.statistics_rows; ++i)
-            totals[i % totals.size()] += partials[i];
+        const auto [kept, row_length, rows] = maker.statistics;
+        const auto* written = reinterpret_cast<const int64_t*>(readback.host->host());
+        totals.reserve(kept + row_length);
+        totals.assign(written, written + kept);
+        totals.resize(kept + row_length);
+        for (size_t row = 0; row < rows; ++row)
+            for (size_t i = 0; i < row_length; ++i) totals[kept + i] += written[kept + row * row_length + i];
     }
     work.run(frame_state(node.handler, frame), totals);
 }
@@ -231,7 +234,7 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
     KernelCall call{.coefficients = derive_coefficients(step, frame)};
     for (const Binding& binding : step.inputs) call.inputs.push_back(bind(binding, frame));
     for (const Binding& binding : step.outputs) call.outputs.push_back(bind(binding, frame));
-    Readback* readback = step.statistics ? &job(frame).statistics[step.node] : nullptr;
+    Readback* readback = step.statistics.written() ? &job(frame).statistics[step.node] : nullptr;
     if (readback) {
         readback->device = transfers_.device_block(statistics_bytes(step));
         call.statistics = readback->device->buffer(*context_);
