@@ -31,6 +31,7 @@ Inputs::Inputs(const JobOptions& options) {
     for (const std::string& path : options.inputs)
         clips_.emplace_back(path, options.input, options.selection);
     info_ = clips_.front().info();
+    info_.in_step = std::ranges::any_of(clips_, [](const io::Clip& clip) { return clip.info().in_step; });
     for (const io::Clip& other : std::span(clips_).subspan(1))
         info_.files.insert(info_.files.end(), other.info().files.begin(), other.info().files.end());
     info_.files.insert(info_.files.end(), handlers_files.begin(), handlers_files.end());

@@ -93,7 +93,7 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
                       writer->write(frame);
                       progress.advance();
                   },
-                  stop};
+                  stop, inputs.info().in_step};
     stream.run(job.pipeline, options.pipeline.frames_in_flight);
     if (progress.done() == 0) return;  // Only Ctrl-C ends a stream before its first frame.
     if (inputs.reached_end()) writer->copy_remaining_audio();

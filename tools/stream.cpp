@@ -26,14 +26,14 @@ void process(const Stream& stream, Pipeline& pipeline, int frames_in_flight, Cha
              Channel<Frame>& results) {
     for (int inside = 0;;) {
         // With no input waiting, results go out first: the next frame of a live source may be long in coming.
-        if (inside >= frames_in_flight || (inside > 0 && sources.empty())) {
+        if (inside >= frames_in_flight || (inside > 0 && !stream.reads_in_step && sources.empty())) {
             // Frames that a handler holds back are its own to bound.
             auto result = pipeline.pull();
             inside = result ? inside - 1 : 0;
             if (result && !results.push(std::move(*result))) return;
             continue;
         }
-        const auto frames = sources.pop();
+        const auto frames = stream.reads_in_step ? stream.read() : sources.pop();
         if (!frames) break;
         stream.prepare(*frames);
         pipeline.push(*frames);
@@ -64,6 +64,7 @@ void Stream::run(Pipeline& pipeline, int frames_in_flight) const {
 
     reading = std::async(std::launch::async, [&] {
         const OnExit done([&] { sources.close(); });
+        if (reads_in_step) return;
         for (auto frames = read(); frames && sources.push(std::move(*frames));) frames = read();
     });
     writing = std::async(std::launch::async, [&] {

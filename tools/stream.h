@@ -15,6 +15,8 @@ struct Stream {
     std::function<void(const Frame&)> write;
     /// Requested on failure, to end a `read` that is waiting for input.
     std::stop_source stop;
+    /// `read` gets no thread, and is called just before each push; see `StreamInfo::in_step`.
+    bool reads_in_step = false;
 
     /// Returns once every frame has been read, processed and written, or throws the first part's failure.
     /// The frames in memory are bounded, whichever part is slowest.

@@ -21,6 +21,8 @@ modules_io_libio_la_SOURCES = \
 	modules/io/reader.h \
 	modules/io/sequence.cpp \
 	modules/io/sequence.h \
+	modules/io/sensor_model.cpp \
+	modules/io/sensor_model.h \
 	modules/io/simulated_sensor.cpp \
 	modules/io/simulated_sensor.h \
 	modules/io/test_scene.cpp \

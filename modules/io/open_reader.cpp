@@ -67,7 +67,8 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
 }  // namespace
 
 std::unique_ptr<Reader> open_reader(const std::string& path, const InputOptions& options) {
-    if (path == "sim:") return std::make_unique<SimulatedSensor>(options);
+    if (path.starts_with("sim:"))
+        return std::make_unique<SimulatedSensor>(options, SensorModel::parse(path.substr(4)));
     std::error_code unreadable;
     const auto numbered = NumberedName::parse(path);
     if (!numbered || std::filesystem::exists(path, unreadable)) return open_file(path, options);

@@ -50,6 +50,9 @@ struct StreamInfo {
     std::vector<std::string> files;
     /// Opening it again gives the same frames, as a pipe would not.
     bool repeatable = true;
+    /// A frame depends on what the pipeline has asked of the source by the time that it is read, and the
+    /// source can wait. So each is to be read only once the one before has been pushed.
+    bool in_step = false;
 };
 
 /// A source of frames. Opening one needs no device, so that bad input is reported at once.

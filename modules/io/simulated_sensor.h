@@ -1,45 +1,47 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "modules/io/reader.h"
+#include "modules/io/sensor_model.h"
 
 namespace clumen::io {
 
-/// The physics of a small sensor and of the light that it stands in.
-struct SensorModel {
-    /// White-balanced camera RGB to linear sRGB, by rows; each sums to 1.
-    std::array<double, 9> color_matrix{1.66, -0.52, -0.14, -0.28, 1.54, -0.26, 0.02, -0.58, 1.56};
-    /// The response of R, G and B to a white surface in this light, against the greatest that they can give.
-    std::array<double, 3> illuminant{0.50, 0.95, 0.58};
-    /// As a part of the range of codes: 64 at 10 bits.
-    double black_level = 1.0 / 16;
-    /// In electrons.
-    double full_well = 12000;
-    double read_noise = 3;
-    uint64_t seed = 1;
-};
-
-/// A camera that looks at a `TestScene`. Each frame has noise of its own, and is the same on every run.
+/// A camera that looks at a `TestScene`. Each frame has noise of its own, and is the same on every run that
+/// asks the same of it. Frames carry its `SensorControl`: what is requested after frame N is read lands on
+/// frame N + 3, since N + 1 has begun and an exposure takes two more.
 class SimulatedSensor : public Reader {
 public:
-    /// The mode is `options`' size and Bayer format, by default 1920x1080 `rggb10`.
-    explicit SimulatedSensor(const InputOptions& options, const SensorModel& model = {});
+    /// The mode is `options`' size, Bayer format and rate, by default 1920x1080 `rggb10` at 30 frames a
+    /// second.
+    explicit SimulatedSensor(const InputOptions& options, SensorModel model = {});
+    ~SimulatedSensor() override;
 
     std::optional<Frame> read() override;
     bool skip() override;
 
+    /// True for a pixel that is stuck at white, false for one at black, and nothing for one that works.
+    std::optional<bool> stuck_at(int x, int y) const;
+
 private:
+    class Controls;
+
     void render_scene();
+    const std::vector<float>& image_through_lens(int64_t frame, std::optional<double> position);
 
     SensorModel model_;
     size_t stride_;
+    /// Seconds.
+    double frame_time_;
+    Ref<Controls> controls_;
     float black_code_;
     float white_code_;
-    /// The mean signal at each site, where 1 fills the well.
-    std::vector<float> light_;
-    uint64_t frame_number_ = 0;
+    /// What each site sees in focus, where a white surface is 1.
+    std::vector<float> scene_;
+    /// The same, blurred by `blur_` pixels.
+    std::vector<float> blurred_;
+    double blur_ = -1;
+    int64_t frame_number_ = 0;
 };
 
 }  // namespace clumen::io
