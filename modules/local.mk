@@ -15,6 +15,8 @@ handler_sources = \
 	modules/isp/bad_pixel.cpp \
 	modules/isp/black_level.cpp \
 	modules/isp/demosaic.cpp \
+	modules/isp/exposure.cpp \
+	modules/isp/focus.cpp \
 	modules/isp/isp.cpp \
 	modules/isp/lens_shading.cpp \
 	modules/isp/raw_denoise.cpp \
@@ -22,14 +24,38 @@ handler_sources = \
 	modules/user/kernel.cpp
 
 handler_helpers = \
+	modules/control/auto_exposure.cpp \
+	modules/control/auto_exposure.h \
+	modules/control/auto_focus.cpp \
+	modules/control/auto_focus.h \
+	modules/control/auto_white_balance.cpp \
+	modules/control/auto_white_balance.h \
 	modules/control/delayed_controls.h \
-	modules/control/grey_world.cpp \
-	modules/control/grey_world.h \
+	modules/control/exposure_split.cpp \
+	modules/control/exposure_split.h \
+	modules/control/histogram.cpp \
+	modules/control/histogram.h \
+	modules/control/illuminant.cpp \
+	modules/control/illuminant.h \
 	modules/control/metadata_keys.h \
+	modules/control/metering.cpp \
+	modules/control/metering.h \
 	modules/control/piecewise_linear.h \
+	modules/control/statistics.cpp \
+	modules/control/statistics.h \
+	modules/control/vendor_algorithm.cpp \
+	modules/control/vendor_algorithm.h \
+	modules/control/white_locus.cpp \
+	modules/control/white_locus.h \
+	modules/control/zone_shading.cpp \
+	modules/control/zone_shading.h \
 	modules/geometry/size_parameter.h \
+	modules/isp/control_handler.cpp \
+	modules/isp/control_handler.h \
 	modules/isp/presets.cpp \
 	modules/isp/presets.h \
+	modules/isp/probe.cpp \
+	modules/isp/probe.h \
 	modules/isp/upstream.h \
 	modules/tuning/shading.cpp \
 	modules/tuning/shading.h \
@@ -74,8 +100,10 @@ kernel_sources = \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \
 	cl_kernel/isp/demosaic_directional.cl \
+	cl_kernel/isp/exposure.cl \
 	cl_kernel/isp/lens_shading.cl \
 	cl_kernel/isp/raw_denoise.cl \
+	cl_kernel/isp/statistics.cl \
 	cl_kernel/isp/white_balance.cl \
 	cl_kernel/user/adapters.cl
 

@@ -2,6 +2,7 @@
 pkginclude_HEADERS = \
 	xcore/clumen.h \
 	xcore/clumen_c.h \
+	xcore/clumen_control.h \
 	xcore/plugin.h
 
 base_includedir = $(pkgincludedir)/base

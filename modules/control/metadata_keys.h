@@ -11,5 +11,16 @@ inline constexpr const char* white_balance_gains = "white-balance.gains";
 inline constexpr const char* temperature = "white-balance.temperature";
 /// What `exposure` multiplies the frame by.
 inline constexpr const char* digital_gain = "exposure.digital-gain";
+/// The seconds, and the sensor's gain, that the frame was taken with, where the camera says.
+inline constexpr const char* exposure_time = "exposure.time";
+inline constexpr const char* sensor_gain = "exposure.gain";
+/// The metered brightness after all gains, where white is 1.
+inline constexpr const char* exposure_level = "exposure.level";
+/// Where the lens was for the frame, from 0 (far) to 1 (near).
+inline constexpr const char* focus_position = "focus.position";
+/// The focus measure, which only compares frames of one scene.
+inline constexpr const char* sharpness = "focus.sharpness";
+/// A `FocusState`.
+inline constexpr const char* focus_state = "focus.state";
 
 }  // namespace clumen::keys

@@ -1,94 +1,133 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
-#include <clumen/pipeline/graph.h>
 
-#include "modules/control/grey_world.h"
+#include "modules/control/auto_white_balance.h"
+#include "modules/control/metadata_keys.h"
+#include "modules/isp/control_handler.h"
 
 namespace clumen {
 namespace {
 
-using Gains = std::array<double, 3>;
-
-constexpr const char* gains_key = "white-balance.gains";
-/// Sensors saturate a little under their greatest code.
-constexpr double clipping_level = 0.98;
-
-bool has_manual_gains(const Settings& settings) {
-    return settings.is_set("r") || settings.is_set("b");
+bool has_manual_light(const Settings& settings) {
+    return settings.is_set("r") || settings.is_set("b") || settings.is_set("temperature");
 }
 
-std::string choose_mode(const Settings& settings, const SensorInfo& sensor) {
+/// Setting a gain takes over from a mode that was only the default.
+std::string mode_of(const Settings& settings, const std::string& usual) {
     if (settings.is_set("mode")) return settings.text("mode");
-    if (has_manual_gains(settings)) return "manual";
-    return sensor.white_balance ? "camera" : "auto";
+    return has_manual_light(settings) ? "manual" : usual;
 }
 
-Statistics measure_channels(Graph& graph, const Picture& picture) {
-    const int whole_columns = picture.width / 2;
-    const int whole_rows = picture.height / 2;
-    Stage stage{.label = "grey world",
-                .source = CLSource::builtin("isp/white_balance.cl"),
-                .function = "grey_world_rgb",
-                .outputs = 3,
-                .grid = Grid{picture.width, picture.height, {1, 1}},
-                .coefficients = Coefficients::fixed({clipping_level, 1.0 * whole_columns, 1.0 * whole_rows})};
-    for (const Plane& plane : picture.planes) stage.inputs.push_back(Operand::block({plane}));
-    if (picture.model == ColorModel::Mosaic) {
-        stage.function = "grey_world_mosaic";
-        stage.constants = red_site(picture.order);
-    }
-    return graph.sum(graph.add(std::move(stage)));
+WhiteLocus locus_of(const Tuning& tuning, const Picture& picture) {
+    if (!tuning.white_curve.empty()) return WhiteLocus(tuning.white_curve);
+    const bool from_sensor = picture.model == ColorModel::Mosaic ||
+                             (picture.applied.contains("demosaic") && !picture.applied.contains("color-matrix"));
+    return from_sensor ? WhiteLocus::typical_sensor() : WhiteLocus::srgb();
 }
 
 /// Decides each frame's gains and leaves them in its metadata.
-HostStep decide_gains(Graph& graph, const Picture& picture, const std::string& mode) {
-    const Gains as_shot = picture.sensor.white_balance.value_or(Gains{1, 1, 1});
-    const auto run = [mode, as_shot](const FrameState& frame, std::span<const int64_t> sums) {
-        const Settings& settings = frame.settings;
-        Gains gains{as_shot[0] / as_shot[1], 1, as_shot[2] / as_shot[1]};
-        if (!sums.empty()) gains = grey_world_gains({1.0 * sums[0], 1.0 * sums[1], 1.0 * sums[2]});
-        // Setting a gain takes over from a mode that was only the default, with no new plan.
-        if (mode == "manual" || (!settings.is_set("mode") && has_manual_gains(settings)))
-            gains = {settings.number("r"), 1, settings.number("b")};
-        frame.metadata[gains_key] = frame.notes[gains_key] = {gains.begin(), gains.end()};
-    };
-    HostStep step{.label = "white-balance gains", .run = run};
-    if (mode == "auto") step.statistics = measure_channels(graph, picture);
-    return step;
+struct BalanceLoop {
+    std::string usual_mode;
+    std::optional<Gains> as_shot;
+    WhiteLocus locus;
+    AutoWhiteBalance automatic;
+    VendorStep vendor;
+
+    Gains gains{1, 1, 1};
+    /// Unset, it follows from the gains.
+    std::optional<double> temperature;
+
+    void operator()(const FrameState& frame, const FrameStatistics* statistics) {
+        const std::string mode = mode_of(frame.settings, usual_mode);
+        if (mode == "auto" || (mode == "locked" && frame.index == 0)) {
+            follow(frame, statistics);
+        } else {
+            if (mode == "manual") set_by_hand(frame.settings);
+            if (mode == "camera" && as_shot) choose({(*as_shot)[0] / (*as_shot)[1], 1, (*as_shot)[2] / (*as_shot)[1]});
+            automatic.resume_from(light());
+        }
+        frame.metadata[keys::white_balance_gains] = frame.notes[keys::white_balance_gains] = {gains.begin(), gains.end()};
+        frame.metadata[keys::temperature] = {temperature ? *temperature : locus.temperature_of(light())};
+    }
+
+    /// A gain of 0 is allowed by hand, but is no light's.
+    Chroma light() const { return Chroma::balanced_by({std::max(gains[0], 1e-3), 1, std::max(gains[2], 1e-3)}); }
+
+    void choose(const Gains& chosen, std::optional<double> kelvin = {}) {
+        gains = chosen;
+        temperature = kelvin;
+    }
+
+    void set_by_hand(const Settings& settings) {
+        choose({1, 1, 1});
+        if (settings.is_set("temperature"))
+            choose(locus.at(settings.number("temperature")).gains(), settings.number("temperature"));
+        if (settings.is_set("r")) gains[0] = settings.number("r");
+        if (settings.is_set("b")) gains[2] = settings.number("b");
+    }
+
+    void follow(const FrameState& frame, const FrameStatistics* statistics) {
+        if (vendor && statistics) {
+            const VendorAlgorithm::Result result = vendor(frame, *statistics);
+            if (result.red_gain || result.blue_gain || result.temperature)
+                choose({result.red_gain.value_or(gains[0]), 1, result.blue_gain.value_or(gains[2])}, result.temperature);
+        } else if (locus.fixed()) {
+            choose(locus.at(usual_temperature).gains());
+        } else if (const auto seen = statistics ? automatic.update(*statistics) : std::nullopt) {
+            choose(seen->gains());
+        }
+    }
+};
+
+Planes apply_gains(Graph& graph, const Picture& picture, bool clip) {
+    Planes balanced;
+    for (int channel = 0; const Plane& plane : picture.planes) {
+        std::array<int, 4> colours{channel, channel, channel, channel};
+        for (int site = 0; picture.model == ColorModel::Mosaic && site < 4; ++site)
+            colours[site] = colour_at(picture.order, site);
+        const auto derive = [colours](const FrameState& frame) {
+            const std::vector<double>& gains = frame.notes.at(keys::white_balance_gains);
+            return std::vector{gains[colours[0]], gains[colours[1]], gains[colours[2]], gains[colours[3]],
+                               std::ranges::min(gains)};
+        };
+        balanced.push_back(graph.add({.source = CLSource::builtin("isp/white_balance.cl"),
+                                      .function = "white_balance",
+                                      .inputs = {Operand::point({plane})},
+                                      .coefficients = {5, derive},
+                                      .constants = {clip}})[0]);
+        ++channel;
+    }
+    return balanced;
 }
 
-class WhiteBalance : public CLImageHandler {
+class WhiteBalance : public ControlHandler {
 public:
-    using CLImageHandler::CLImageHandler;
+    using ControlHandler::ControlHandler;
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
-        const std::string mode = choose_mode(settings, picture.sensor);
-        if (mode == "camera" && !picture.sensor.white_balance)
-            fail(ErrorCode::InvalidArgument,
-                 "white-balance: the input has no as-shot gains; use mode=auto, or r= and b=");
-        if (mode != "manual" && has_manual_gains(settings))
-            graph.warn(format("white-balance: r and b have no effect with mode={}", mode));
-        graph.add(decide_gains(graph, picture, mode));
+        const auto tuned = tuning(settings);
+        const WhiteLocus locus = locus_of(*tuned, picture);
+        ControlLink link(graph, picture, info().name);
+        const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::white_balance);
+        const std::optional<Gains> as_shot = std::exchange(picture.sensor.white_balance, std::nullopt);
+        const std::string usual_mode = as_shot && !locus.calibrated() && !vendor ? "camera" : "auto";
+        const std::string mode = mode_of(settings, usual_mode);
+        if (mode == "camera" && !as_shot)
+            fail(ErrorCode::InvalidArgument, "white-balance: the input has no as-shot gains; use mode=auto, or r= and b=");
+        if (mode != "manual" && has_manual_light(settings))
+            graph.warn(format("white-balance: r, b and temperature have no effect with mode={}", mode));
 
-        for (int channel = 0; Plane & plane : picture.planes) {
-            std::array<int, 4> colours{channel, channel, channel, channel};
-            for (int site = 0; picture.model == ColorModel::Mosaic && site < 4; ++site)
-                colours[site] = colour_at(picture.order, site);
-            const auto derive = [colours](const FrameState& frame) {
-                const std::vector<double>& gains = frame.notes.at(gains_key);
-                return std::vector{gains[colours[0]], gains[colours[1]], gains[colours[2]], gains[colours[3]],
-                                   std::ranges::min(gains)};
-            };
-            plane = graph.add({.source = CLSource::builtin("isp/white_balance.cl"),
-                               .function = "white_balance",
-                               .inputs = {Operand::point({plane})},
-                               .coefficients = {5, derive},
-                               .constants = {settings.text("highlights") == "clip"}})[0];
-            ++channel;
-        }
-        picture.sensor.white_balance = std::nullopt;
-        return picture;
+        const bool estimates = vendor || !locus.fixed();
+        const bool measured = estimates && (mode == "auto" || mode == "locked");
+        std::set<std::string> unplanned;
+        if (estimates && !measured) unplanned.insert("auto");
+        if (!as_shot) unplanned.insert("camera");
+        replan_for(std::move(unplanned));
+
+        link.add_loop(BalanceLoop{usual_mode, as_shot, locus, {locus, link.shading(tuned)}, vendor}, measured);
+        picture.planes = apply_gains(graph, picture, settings.text("highlights") == "clip");
+        return link.pass_on(std::move(picture));
     }
 };
 
@@ -103,19 +142,25 @@ HandlerInfo white_balance_handler() {
         .name = "white-balance",
         .summary = "Scales red and blue so that grey comes out neutral",
         .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb}, .linear = true},
-        .parameters =
+        .parameters = with_control_parameters(
             {{.name = "mode",
               .type = Parameter::Type::Choice,
-              .help = "Where the gains come from; else manual if r or b is set, camera if the input has "
-                      "gains, or auto (grey world)",
-              .choices = {"manual", "camera", "auto"}},
+              .help = "Where the gains come from; else manual if r, b or temperature is set, camera if only the "
+                      "input has gains, or auto",
+              .choices = {"manual", "camera", "auto", "locked"},
+              .live = true},
              gain_parameter("r", "Gain of red"),
              gain_parameter("b", "Gain of blue"),
+             {.name = "temperature",
+              .help = "The light's temperature in kelvin, for the gains that r and b do not give",
+              .minimum = 1500,
+              .maximum = 20000,
+              .live = true},
              {.name = "highlights",
               .type = Parameter::Type::Choice,
               .help = "Whether to clip all channels alike, so that saturated areas are white, not pink",
               .initial = "keep",
-              .choices = {"keep", "clip"}}},
+              .choices = {"keep", "clip"}}}),
         .create = create_handler<WhiteBalance>,
     };
 }

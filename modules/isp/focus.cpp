@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "modules/control/auto_focus.h"
+#include "modules/control/metadata_keys.h"
+#include "modules/isp/control_handler.h"
+
+namespace clumen {
+namespace {
+
+/// Setting a position takes over from a mode that was only the default.
+std::string mode_of(const Settings& settings) {
+    return settings.is_set("position") && !settings.is_set("mode") ? "manual" : settings.text("mode");
+}
+
+/// Moves the lens of the frame's camera, if it has one.
+struct FocusLoop {
+    VendorStep vendor;
+
+    std::optional<AutoFocus> search;
+    /// What the search is for. A change of either starts another.
+    std::string mode;
+    Region region;
+    std::optional<double> requested;
+
+    void operator()(const FrameState& frame, const FrameStatistics* statistics) {
+        const Settings& settings = frame.settings;
+        if (mode != mode_of(settings) || region != region_of(settings)) search.reset();
+        mode = mode_of(settings);
+        region = region_of(settings);
+
+        std::optional<FocusReading> reading;
+        if (statistics && statistics->has_sharpness) reading = FocusReading::of(*statistics, region);
+        if (reading) frame.metadata[keys::sharpness] = {reading->sharpness};
+        if (!has_lens(frame.capture)) return;
+
+        const SensorLimits limits = frame.capture.control->limits();
+        const double far = limits.least.focus.value_or(0);
+        const double near = std::max(limits.most.focus.value_or(1), far);
+        std::optional<double> wanted;
+        if (mode == "manual" && settings.is_set("position")) {
+            wanted = std::clamp(settings.number("position"), far, near);
+        } else if (reading && mode == "auto" && vendor) {
+            wanted = vendor(frame, *statistics).request.focus;
+        } else if (reading && (mode == "auto" || mode == "once")) {
+            if (!search) search.emplace(far, near);
+            wanted = search->update(*reading, mode == "auto");
+        }
+        if (wanted && std::exchange(requested, wanted) != wanted) frame.capture.control->request({.focus = wanted});
+        frame.metadata[keys::focus_position] = {frame.capture.settings.focus.value_or(0)};
+        frame.metadata[keys::focus_state] = {static_cast<double>(search ? search->state() : FocusState::Idle)};
+    }
+};
+
+class Focus : public ControlHandler {
+public:
+    using ControlHandler::ControlHandler;
+
+    Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        const bool always = settings.enabled("measure");
+        const bool measured = always || mode_of(settings) != "manual";
+        replan_for(measured ? std::set<std::string>{} : std::set<std::string>{"auto", "once"});
+        ControlLink link(graph, picture, info().name);
+        if (measured) link.probe().measure_sharpness(always ? Probe::Sharpness::Always : Probe::Sharpness::WithLens);
+        link.add_loop(FocusLoop{link.vendor_step(settings, &clumen_control_algorithm::focus)}, measured);
+        return link.pass_on(std::move(picture));
+    }
+};
+
+}  // namespace
+
+HandlerInfo focus_handler() {
+    return {
+        .name = "focus",
+        .summary = "Moves a camera's lens to where the picture is sharpest",
+        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb}, .linear = true},
+        .parameters = with_control_parameters(
+            {{.name = "mode",
+              .type = Parameter::Type::Choice,
+              .help = "Whether to search whenever the scene changes, search once, leave the lens, or go to position",
+              .initial = "auto",
+              .choices = {"auto", "once", "locked", "manual"},
+              .live = true},
+             {.name = "position",
+              .help = "The lens's place, from 0 (far) to 1 (near); it makes manual the default mode",
+              .maximum = 1,
+              .live = true},
+             region_parameter("What is to be sharp", {0.25, 0.25, 0.5, 0.5}),
+             {.name = "measure",
+              .type = Parameter::Type::Switch,
+              .help = "Whether to report sharpness even with no lens to move, as an aid to focusing by hand",
+              .initial = 0.0}}),
+        .create = create_handler<Focus>,
+    };
+}
+
+}  // namespace clumen
