@@ -24,8 +24,10 @@ include xcore/local.mk
 include modules/io/local.mk
 include modules/tuning/local.mk
 include modules/opencv/local.mk
+include modules/va/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk
 include tests/embedding/local.mk
+include tests/va/local.mk
 include bench/local.mk

@@ -50,6 +50,7 @@ CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [the OpenCV adapter, and OpenCV as 
 dnl pkg-config names every module of OpenCV, and the adapter needs one.
 AS_IF([test "$with_opencv" = yes], [OPENCV_CORE_LIBS="$($PKG_CONFIG --libs-only-L opencv4) -lopencv_core"])
 AC_SUBST([OPENCV_CORE_LIBS])
+CLUMEN_OPTION([va], [VA], [libva >= 1.12 libva-drm], [VA surfaces, and tiled dma-bufs])
 CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
 
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
@@ -64,6 +65,7 @@ dnl The tree includes xcore's headers as <clumen/...>, as an installed copy is i
 AC_CONFIG_COMMANDS([include/clumen],
                    [rm -f include/clumen && ln -s "$ac_abs_top_srcdir/xcore" include/clumen])
 AC_CONFIG_FILES([Makefile pkgconfig/clumen.pc pkgconfig/clumen-opencv.pc])
+AC_CONFIG_FILES([pkgconfig/clumen-dmabuf.pc pkgconfig/clumen-va.pc])
 AC_OUTPUT
 
 AS_ECHO(["

@@ -16,6 +16,7 @@ packages=(
     ocl-icd-opencl-dev pocl-opencl-icd
     libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
     libavcodec-dev libavformat-dev libavutil-dev libswscale-dev libraw-dev
+    libva-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales)
 

@@ -222,6 +222,15 @@ void run_command_line(int argc, char** argv) {
     CompileOptions compilation;
     add_compile_command(app, compilation, job);
     app.add_subcommand("devices", "List the OpenCL devices");
+#ifdef HAVE_VA
+    std::string node = "/dev/dri/renderD128";
+    const Group check{
+        *app.add_subcommand("check-interop", "Check each route for VA surfaces on this machine"), "Hardware"};
+    check.option("--display", "NODE", "The VA driver's render node (/dev/dri/renderD128)",
+                 [&](Text v) { node = v; });
+    check.option("--device", "D", "The OpenCL device: gpu, cpu, an index or part of a name",
+                 [&](Text v) { job.device = v; });
+#endif
     app.add_subcommand("handlers", "List the handlers, or one's parameters")
         ->add_option("NAME", name, "A handler");
     app.add_subcommand("cache", "Show or empty the cache of compiled kernels")
@@ -235,6 +244,9 @@ void run_command_line(int argc, char** argv) {
     if (command == "autotune") autotune(job, budget);
     if (command == "compile") compile(compilation, job);
     if (command == "devices") devices();
+#ifdef HAVE_VA
+    if (command == "check-interop") check_interop(node, job.device);
+#endif
     if (command == "handlers") handlers(name);
     if (command == "cache") cache(name);
 }

@@ -42,6 +42,8 @@ void plan(const JobOptions& options, bool with_source);
 void autotune(const JobOptions& options, double budget);
 void compile(const CompileOptions& options, const JobOptions& job);
 void devices();
+/// `node` is a DRM render node. Only in a build with libva.
+void check_interop(const std::string& node, const std::string& device);
 /// An empty name lists them all.
 void handlers(const std::string& name);
 /// `action` is empty, or "clear".

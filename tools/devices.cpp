@@ -1,5 +1,7 @@
 #include <clumen/base/log.h>
 
+#include "config.h"
+#include "modules/va/dmabuf.h"
 #include "tools/commands.h"
 #include "tools/print.h"
 
@@ -21,6 +23,24 @@ std::string_view type_name(DeviceType type) {
     return type == DeviceType::Gpu ? "gpu" : "cpu";
 }
 
+/// "mapped, copy", for memory that has these routes.
+std::string offered(const CLDevice& device, const std::vector<interop::Route>& routes) {
+    std::vector<std::string> names;
+    for (const interop::Route route : routes)
+        if (!obstacle(route, device)) names.push_back(to_string(route));
+    return join(names, ", ");
+}
+
+void print_routes(const CLDevice& device) {
+    using enum interop::Route;
+    print("   dma-buf routes: {}\n", offered(device, {Khronos, Arm, Mapped, Copy}));
+#ifdef HAVE_VA
+    print("   VA routes: {}\n", offered(device, interop::all_routes()));
+#else
+    print("   VA routes: none, as this build has no libva\n");
+#endif
+}
+
 }  // namespace
 
 void devices() {
@@ -34,6 +54,7 @@ void devices() {
         print("   {} at {} MHz, {} of {} memory, {} local\n", counted(info.compute_units, "compute unit"),
               info.clock_mhz, byte_size(info.memory_bytes), info.unified_memory ? "shared" : "its own",
               byte_size(info.local_memory_bytes));
+        print_routes(*device);
     }
 }
 

@@ -27,6 +27,13 @@ tools_libcommand_la_SOURCES = \
 	tools/stream.h \
 	tools/values.cpp \
 	tools/values.h
+tools_libcommand_la_LIBADD += $(interop_parts)
+if HAVE_VA
+noinst_LTLIBRARIES += tools/libcheck.la
+tools_libcheck_la_CPPFLAGS = $(AM_CPPFLAGS) $(VA_CFLAGS)
+tools_libcheck_la_SOURCES = tools/check_interop.cpp
+tools_libcommand_la_LIBADD += tools/libcheck.la
+endif
 
 bin_PROGRAMS += tools/clumen
 tools_clumen_SOURCES = tools/main.cpp

@@ -31,6 +31,9 @@ enum class Access { Read, Write };
 /// Where a frame's pixels are copied on their way.
 enum class Copying { None, OnDevice, ThroughHost };
 
+/// "no copy", "a copy on the device" or "a copy through the host".
+CLUMEN_API std::string to_string(Copying copying);
+
 /// The route that a frame took.
 struct RouteReport {
     struct Refusal {
@@ -82,6 +85,8 @@ struct DmaBuf {
     uint64_t modifier = 0;
 };
 
+class Lender;
+
 /// Lends dma-bufs to the pipelines of one context, by the best route that works. Thread-safe. Its frames may
 /// outlive it.
 class CLUMEN_API Importer : public RefCounted {
@@ -91,6 +96,7 @@ public:
     /// A frame in device memory, for one picture: wrap the buffer again whenever it holds, or is to get,
     /// another. The import is cached, so that costs little. `owner` is kept until the last copy of the frame
     /// has been dropped, which a pipeline does once the device is done with it, on any thread that calls it.
+    /// A picture that is wrapped for writing cannot be wrapped for anything else meanwhile.
     Frame wrap(const DmaBuf& buffer, Access access, std::shared_ptr<void> owner = {});
 
     /// Drops the cached import, which holds the dma-buf's memory. Frames that are still in use keep theirs.
@@ -104,22 +110,20 @@ public:
 
     const Ref<CLContext>& context() const noexcept;
 
-    struct State;
-
 protected:
-    explicit Importer(std::unique_ptr<State> state);
+    explicit Importer(std::unique_ptr<Lender> lender);
     ~Importer() override;
 
-    State& state() const noexcept { return *state_; }
+    Lender& lender() const noexcept { return *lender_; }
 
 private:
-    std::unique_ptr<State> state_;
+    std::unique_ptr<Lender> lender_;
 };
 
 /// Hands a result that was written to a wrapped destination back to its dma-buf or surface. Call it after
 /// the pull and before anyone else reads the memory. It waits for that one frame, which no pipeline will take
-/// afterwards. It does nothing to any other frame. Dropping the last copy of the result does the same, but
-/// can only log a failure.
+/// afterwards. Dropping the last copy of the result does the same, but can only log a failure. It does
+/// nothing to a frame that no importer made.
 CLUMEN_API void finish(const Frame& result);
 
 }  // namespace clumen::interop

@@ -63,3 +63,19 @@ if [[ -e $work$libdir/pkgconfig/clumen-opencv.pc ]]; then
     build clumen-opencv umat.cpp umat
     OPENCV_OPENCL_CACHE_ENABLE=0 OPENCV_OPENCL_DEVICE=${OPENCV_OPENCL_DEVICE-:ALL:0} ./umat | diff - <(echo 'mean 151')
 fi
+
+echo '== Only the VA adapter needs libva, and each importer builds from its own package'
+readelf -d "$work$libdir"/libclumen{,-dmabuf}.so | sed -n /libva/p | diff - /dev/null
+# usage: import PACKAGE STATEMENT
+import() {
+    local compiler flags
+    read -ra compiler <<<"${CXX:?} -std=c++20"
+    read -ra flags <<<"$(${PKG_CONFIG:?} --cflags --libs "clumen-$1")"
+    printf '#include <clumen/%s.h>\nusing namespace clumen;\nint main() { %s; }\n' "$1" "$2" >import.cpp
+    "${compiler[@]}" -Wall -Werror import.cpp "${flags[@]}" -o import
+    ./import
+}
+import dmabuf 'return make_ref<interop::Importer>(CLContext::create())->counters().frames'
+if [[ -e $work$libdir/pkgconfig/clumen-va.pc ]]; then
+    import va 'try { interop::create_context(nullptr); } catch (const std::exception&) { return 0; } return 1'
+fi

@@ -28,6 +28,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info key, size_t room, voi
     if (const auto text = disguise().device_texts.find(key); text != disguise().device_texts.end())
         return say(text->second);
     if (key == CL_DEVICE_EXTENSIONS) return say(extensions_of(device));
+    if (key == CL_DEVICE_TYPE && disguise().gpu)
+        return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, room, value, size);
     if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && disguise().discrete)
         return answer(cl_bool{CL_FALSE}, room, value, size);
     return below.clGetDeviceInfo(device, key, room, value, size);

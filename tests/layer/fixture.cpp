@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 /// Null if the loader passed the layer over, which it does silently.
 LayerState* load_layer() {
-    const fs::path file = fs::read_symlink("/proc/self/exe").parent_path() / ".libs" / "test-layer.so";
+    const fs::path file = stand_in_folder("layer") / "test-layer.so";
     // The loader reads this at the process's first OpenCL call.
     setenv("OPENCL_LAYERS", file.c_str(), /*overwrite=*/1);
     CLDevice::all();
@@ -28,6 +28,14 @@ bool loader_has_layers() {
 
 }  // namespace
 
+fs::path stand_in_folder(const std::string& name) {
+    for (fs::path folder = fs::read_symlink("/proc/self/exe"); folder.has_relative_path();) {
+        folder = folder.parent_path();
+        if (fs::exists(folder / "tests" / name / ".libs")) return folder / "tests" / name / ".libs";
+    }
+    throw std::runtime_error("tests/" + name + " has not been built");
+}
+
 void Layered::SetUp() {
     static LayerState* const loaded = load_layer();
     if (!loaded && !loader_has_layers())
@@ -40,6 +48,7 @@ void Layered::SetUp() {
 void Layered::TearDown() {
     if (!state_) return;
     EXPECT_THAT(references(), testing::IsEmpty());
+    EXPECT_THAT(std::exchange(state_->complaints, {}), testing::IsEmpty());
     state_->references.clear();
     state_->failures.clear();
     state_->disguise = {};
@@ -53,6 +62,12 @@ int Layered::calls(const std::string& function) {
 void Layered::forget_calls() {
     const std::scoped_lock lock(state_->mutex);
     state_->calls.clear();
+    state_->bytes_copied = 0;
+}
+
+size_t Layered::bytes_copied() {
+    const std::scoped_lock lock(state_->mutex);
+    return state_->bytes_copied;
 }
 
 void Layered::fail_call(const std::string& function, int nth, int status) {

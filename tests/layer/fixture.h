@@ -5,6 +5,9 @@
 
 namespace clumen::test {
 
+/// Where the shared objects of tests/NAME are, from any program in the build tree.
+std::filesystem::path stand_in_folder(const std::string& name);
+
 /// Runs a test over the layer, and fails it if it leaves an OpenCL object behind. Each test makes its own
 /// contexts, after it has set its disguise.
 class Layered : public testing::Test {
@@ -19,6 +22,8 @@ protected:
     void fail_call(const std::string& function, int nth, int status);
     /// Only the kinds that have any.
     std::map<std::string, int> references();
+    /// Since the test began, or since `forget_calls`.
+    size_t bytes_copied();
 
 private:
     LayerState* state_ = nullptr;

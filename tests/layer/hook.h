@@ -20,6 +20,11 @@ inline cl_icd_dispatch below;
 /// Changes the entries of `table` that a disguise needs. They call on to `below`.
 void install_disguises(cl_icd_dispatch& table);
 
+/// The same for the import extensions, and for `bytes_copied`.
+void install_imports(cl_icd_dispatch& table);
+void install_intel_sharing(cl_icd_dispatch& table);
+void install_traffic(cl_icd_dispatch& table);
+
 /// Answers as the clGet*Info calls do.
 template <typename T>
 cl_int answer(const T& found, size_t room, void* value, size_t* size, size_t bytes = sizeof(T)) {

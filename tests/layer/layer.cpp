@@ -1,5 +1,7 @@
 #include <cstring>
+#include <sstream>
 
+#include "config.h"
 #include "tests/layer/hook.h"
 
 clumen::test::LayerState* clumen_layer_state() {
@@ -24,6 +26,7 @@ void install_hooks(cl_icd_dispatch& table) {
     HOOK(clCreateContext);
     HOOK(clCreateCommandQueue);
     HOOK(clCreateBuffer);
+    HOOK(clCreateBufferWithProperties);
     HOOK(clCreateSubBuffer);
     HOOK(clCreateImage);
     HOOK(clCreateProgramWithSource);
@@ -40,6 +43,8 @@ void install_hooks(cl_icd_dispatch& table) {
     HOOK(clEnqueueWriteBufferRect);
     HOOK(clEnqueueCopyBuffer);
     HOOK(clEnqueueCopyBufferRect);
+    HOOK(clEnqueueCopyBufferToImage);
+    HOOK(clEnqueueCopyImageToBuffer);
     HOOK(clEnqueueFillBuffer);
     HOOK(clEnqueueMapBuffer);
     HOOK(clEnqueueUnmapMemObject);
@@ -70,7 +75,16 @@ __attribute__((visibility("default"))) cl_int clInitLayer(cl_uint count, const c
     std::memcpy(&clumen::test::below, target, *own_count * sizeof(void*));
     table = clumen::test::below;
     clumen::test::install_disguises(table);
+    clumen::test::install_imports(table);
+#ifdef HAVE_VA
+    clumen::test::install_intel_sharing(table);
+#endif
+    clumen::test::install_traffic(table);
     clumen::test::install_hooks(table);
+    const char* wanted = std::getenv("CLUMEN_TEST_EXTENSIONS");
+    std::istringstream extensions(wanted ? wanted : "");
+    for (std::string name; extensions >> name;)
+        clumen_layer_state()->disguise.added_extensions.push_back(name);
     *own = &table;
     return CL_SUCCESS;
 }

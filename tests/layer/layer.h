@@ -10,6 +10,12 @@
 
 namespace clumen::test {
 
+// The layer implements these once they are among `added_extensions`. Another process takes them from
+// CLUMEN_TEST_EXTENSIONS, separated by spaces. Intel's needs the VA driver of tests/va/.
+inline constexpr const char* khronos_import = "cl_khr_external_memory_dma_buf";
+inline constexpr const char* arm_import = "cl_arm_import_memory_dma_buf";
+inline constexpr const char* intel_sharing = "cl_intel_va_api_media_sharing";
+
 /// How the driver is made to differ from what it is.
 struct Disguise {
     /// As NVIDIA's compiler: messages count the lines of the whole text, which they call <kernel>.
@@ -18,6 +24,7 @@ struct Disguise {
     bool forgets_arguments = false;
     /// Claims memory of its own, so that frames are pinned and copied.
     bool discrete = false;
+    bool gpu = false;
     /// Answers to clGetDeviceInfo that are text, by their key.
     std::map<unsigned, std::string> device_texts;
     std::vector<std::string> added_extensions;
@@ -26,6 +33,11 @@ struct Disguise {
     std::optional<std::string> source_for_il;
     /// If not zero, kernels end with this status.
     int kernel_status = 0;
+    /// Entry points that are null, although their extension is listed.
+    std::vector<std::string> missing_functions;
+    /// Buffers on the host's memory or on a dma-buf work on a copy of it, which only the calls that OpenCL
+    /// demands bring up to date. CPU drivers otherwise hide a missing one.
+    bool shadows = false;
 };
 
 struct LayerState {
@@ -35,7 +47,7 @@ struct LayerState {
         int status = 0;
     };
 
-    /// Guards the three maps. The disguise is changed only while no call is being made.
+    /// Guards all but the disguise, which is changed only while no call is being made.
     std::mutex mutex;
     /// By function, such as "clFinish".
     std::map<std::string, int> calls;
@@ -43,6 +55,10 @@ struct LayerState {
     /// The references that the program holds, by kind: "context", "queue", "memory", "program", "kernel",
     /// "event", and "mapping" for mapped memory.
     std::map<std::string, int> references;
+    /// By every command that reads, writes or copies, but for a buffer's onto the host memory that it is on.
+    size_t bytes_copied = 0;
+    /// Breaches of an extension's rules that no status could report.
+    std::vector<std::string> complaints;
     Disguise disguise;
 };
 

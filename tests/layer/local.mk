@@ -1,7 +1,16 @@
 # A program of its own, because the loader reads OPENCL_LAYERS only once. -rpath makes libtool build a shared object.
 check_LTLIBRARIES += tests/layer/test-layer.la
 tests_layer_test_layer_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
-tests_layer_test_layer_la_SOURCES = tests/layer/disguises.cpp tests/layer/hook.h tests/layer/layer.cpp tests/layer/layer.h
+tests_layer_test_layer_la_CPPFLAGS = $(AM_CPPFLAGS) $(VA_CFLAGS)
+tests_layer_test_layer_la_SOURCES = \
+	tests/layer/disguises.cpp \
+	tests/layer/hook.h \
+	tests/layer/imports.cpp tests/layer/imports.h \
+	tests/layer/layer.cpp tests/layer/layer.h \
+	tests/layer/traffic.cpp
+if HAVE_VA
+tests_layer_test_layer_la_SOURCES += tests/layer/intel_sharing.cpp
+endif
 
 check_PROGRAMS += tests/layer/clumen-layer-tests
 TESTS += tests/layer/clumen-layer-tests

@@ -1,5 +1,6 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/cl/query.h>
 #include <clumen/pipeline/chain.h>
 #include <clumen/pipeline/pipeline.h>
 #include <clumen/pipeline/plan/shape.h>
@@ -15,6 +16,16 @@ void check_frame(const Frame& frame, const FrameFormat& expected, std::string_vi
     if (found.pixels != expected.pixels || found.width != expected.width || found.height != expected.height)
         fail(ErrorCode::InvalidArgument, "the {} frame is {}, but the pipeline is configured for {}", role,
              to_string(found), to_string(expected));
+}
+
+/// Such a buffer may lie on pages that a kernel would crash on.
+void check_writable(const Frame& destination, const CLContext& context) {
+    for (const FramePlane& plane : destination.planes()) {
+        if (plane.memory->host()) continue;
+        const CLBuffer buffer = plane.memory->buffer(context);
+        if (query<cl_mem_flags>(clGetMemObjectInfo, buffer.native(), CL_MEM_FLAGS) & CL_MEM_READ_ONLY)
+            fail(ErrorCode::InvalidArgument, "the destination's buffer is read-only");
+    }
 }
 
 void check_frames(const Dataflow& flow, const std::vector<Frame>& frames, const Frame& destination) {
@@ -177,6 +188,7 @@ void Pipeline::push(const std::vector<Frame>& frames, const Frame& destination) 
     for (;; state.catch_up(*this)) {
         const Dataflow& flow = state.configured().plan().flow;
         check_frames(flow, frames, destination);
+        check_writable(destination, *state.context);
         state.results.mark_start();
         state.results.wait_for_device(state.options.frames_in_flight - 1);
         if (auto settings = state.chain.snapshot(flow, state.version))
