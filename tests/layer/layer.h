@@ -35,8 +35,8 @@ struct Disguise {
     int kernel_status = 0;
     /// Entry points that are null, although their extension is listed.
     std::vector<std::string> missing_functions;
-    /// Buffers on the host's memory or on a dma-buf work on a copy of it, which only the calls that OpenCL
-    /// demands bring up to date. CPU drivers otherwise hide a missing one.
+    /// Buffers on the host's memory or on a dma-buf work on a copy of it, which only a write, a read, an
+    /// acquire or a release brings up to date. CPU drivers otherwise hide a missing one.
     bool shadows = false;
 };
 

@@ -184,6 +184,13 @@ TEST_F(Surfaces, LetTheirDriverUntileADmaBuf) {
     }
 }
 
+TEST_F(Surfaces, AreNeverMappedForADeviceWithItsOwnMemory) {
+    disguise().discrete = true;
+    EXPECT_TRUE(carries(*new_importer(), Route::Khronos));
+    disguise().added_extensions = {};
+    EXPECT_TRUE(carries(*new_importer(), Route::Copy));
+}
+
 TEST_F(Surfaces, MayHaveAnObjectForEachPlane) {
     driver().object_per_plane = true;
     for (const Route route : {Route::Khronos, Route::Arm, Route::Mapped})

@@ -33,6 +33,7 @@ tests_va_clumen_interop_tests_SOURCES += \
 	tests/va/command_test.cpp \
 	tests/va/display.cpp tests/va/display.h \
 	tests/va/fallback_test.cpp \
+	tests/va/stand_ins_test.cpp \
 	tests/va/surface_fixture.h \
 	tests/va/surface_test.cpp
 endif

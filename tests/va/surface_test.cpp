@@ -37,6 +37,19 @@ TEST_P(SurfaceRoute, TakesOtherFormats) {
         EXPECT_TRUE(carries(*new_importer(), GetParam(), {pixels, 66, 50}));
 }
 
+TEST_P(SurfaceRoute, ReachesTheLastRowAndColumnOfAnOddSize) {
+    const auto importer = new_importer();
+    const FrameFormat odd{"nv12", 321, 241};
+    const VASurfaceID in = display().create_surface(odd);
+    const VASurfaceID out = display().create_surface(odd);
+    display().decode(in, random_frame(odd));
+    Pipeline pipeline(importer->context(), "");
+    pipeline.configure(odd);
+    interop::finish(
+        process(pipeline, importer->wrap(in, odd, Access::Read), importer->wrap(out, odd, Access::Write)));
+    EXPECT_TRUE(same_pixels(display().contents(out, odd), random_frame(odd)));
+}
+
 TEST_P(SurfaceRoute, CopiesWhatItSaysAndInSteadyStateMakesNothing) {
     const auto importer = new_importer();
     Pipeline pipeline = flipper(importer->context(), small);
