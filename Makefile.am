@@ -25,9 +25,11 @@ include modules/io/local.mk
 include modules/tuning/local.mk
 include modules/opencv/local.mk
 include modules/va/local.mk
+include modules/v4l2/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk
 include tests/embedding/local.mk
 include tests/va/local.mk
+include tests/camera/local.mk
 include bench/local.mk

@@ -33,16 +33,20 @@ CLUMEN_NEED_HEADER([xxhash.h], [libxxhash-dev])
 CLUMEN_NEED_HEADER([CLI/CLI.hpp], [libcli11-dev])
 CLUMEN_NEED_HEADER([nlohmann/json.hpp], [nlohmann-json3-dev])
 
+dnl CLUMEN_RESULT(NAME, PREFIX, PURPOSE): tells the code, the makefiles and the user what $with_NAME came to.
+AC_DEFUN([CLUMEN_RESULT], [
+  AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [$3])])
+  AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
+  SUMMARY="$SUMMARY
+  $(printf '%-11s %-4s' $1 "$with_$1") $3"])
+
 dnl CLUMEN_OPTION(NAME, PREFIX, PKG-CONFIG-MODULES, PURPOSE): --with-NAME, on where it is found.
 AC_DEFUN([CLUMEN_OPTION], [
   AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$4 @<:@default: if found@:>@])], [], [with_$1=check])
   AS_IF([test "$with_$1" != no],
         [PKG_CHECK_MODULES([$2], [$3], [with_$1=yes],
            [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 needs $3])], [with_$1=no])])])
-  AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [$4])])
-  AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
-  SUMMARY="$SUMMARY
-  $(printf '%-11s %-4s' $1 "$with_$1") $4"])
+  CLUMEN_RESULT([$1], [$2], [$4])])
 CLUMEN_OPTION([ffmpeg], [FFMPEG], [libavformat >= 59.27 libavcodec libavutil libswscale],
               [picture and video files])
 CLUMEN_OPTION([libraw], [LIBRAW], [libraw_r >= 0.20], [DNG and other camera files])
@@ -51,6 +55,13 @@ dnl pkg-config names every module of OpenCV, and the adapter needs one.
 AS_IF([test "$with_opencv" = yes], [OPENCV_CORE_LIBS="$($PKG_CONFIG --libs-only-L opencv4) -lopencv_core"])
 AC_SUBST([OPENCV_CORE_LIBS])
 CLUMEN_OPTION([va], [VA], [libva >= 1.12 libva-drm], [VA surfaces, and tiled dma-bufs])
+dnl V4L2 has no library, only the kernel's headers.
+AC_ARG_WITH([v4l2], [AS_HELP_STRING([--with-v4l2], [cameras @<:@default: if found@:>@])], [], [with_v4l2=check])
+AS_IF([test "$with_v4l2" != no],
+      [AC_CHECK_DECL([V4L2_PIX_FMT_SRGGB14], [with_v4l2=yes],
+         [AS_IF([test "$with_v4l2" = yes], [AC_MSG_ERROR([--with-v4l2 needs Linux 5.8's headers or later])], [with_v4l2=no])],
+         [[#include <linux/videodev2.h>]])])
+CLUMEN_RESULT([v4l2], [V4L2], [cameras through Video4Linux2])
 CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
 
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],

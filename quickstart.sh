@@ -18,7 +18,7 @@ packages=(
     libavcodec-dev libavformat-dev libavutil-dev libswscale-dev libraw-dev
     libva-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales v4l-utils)
 
 # Standard output is left to the command, which may be writing frames to it.
 set_up() {

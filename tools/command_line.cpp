@@ -52,22 +52,31 @@ void add_input_flags(const Group& group, JobOptions& job) {
     io::InputOptions& input = job.input;
     io::Selection& selection = job.selection;
     group
-        .option("-i,--input", "IN", "A file, numbered files (in%04d.png), - or sim: (a simulated sensor)",
+        .option("-i,--input", "IN",
+                "A file, numbered files (in%04d.png), -, /dev/videoN or sim: (a simulated sensor)",
                 [&](Text v) { job.inputs.push_back(v); })
         ->take_all();
-    group.option("--size", "WxH", "Size of headerless frames",
+    group.option("--size", "WxH", "Size of headerless frames, or of a camera's",
                  [&](Text v) { std::tie(input.width, input.height) = parse_size(v); });
-    group.option("--format", "F", "Their pixel format, such as nv12, rggb10 or bggr10p",
-                 [&](Text v) { input.pixels = PixelFormat(v); });
+    group.option("--format", "F",
+                 "Their pixel format, such as nv12, rggb10 or bggr10p; for a camera, mjpeg too",
+                 [&](Text v) { std::tie(input.pixels, input.camera.encoding) = parse_input_format(v); });
     group.option("--stride", "BYTES", "From one of their rows to the next, if padded",
                  [&](Text v) { input.stride = parse_count(v, 1); });
-    group.option("--fps", "N[/D]", "Frame rate of input that has none (30)",
+    group.option("--fps", "N[/D]", "Frame rate of a camera, or of input that has none (30)",
                  [&](Text v) { input.rate = parse_rate(v); });
     group.option("--start", "FRAME|MM:SS.s", "The first frame, counted from 0",
                  [&](Text v) { selection.start = parse_start(v); });
     group.option("--frames", "N", "Stop after this many",
                  [&](Text v) { selection.frames = parse_count(v, 1); });
     group.flag("--loop", "Repeat the input until --frames or Ctrl-C", selection.loop);
+    group.option("--sensor", "S", "A camera's sensor: its sub-device, part of its name, or none",
+                 [&](Text v) { input.camera.sensor = v; });
+    group
+        .option("--camera-option", "KEY=VALUE", "Such as gain-law=linear:16, black-level=64 or memory=dmabuf",
+                [&](Text v) { input.camera.settings.push_back(v); })
+        ->take_all()
+        ->allow_extra_args();
     add_color_flags(group, "--", input.color);
 }
 
@@ -221,7 +230,7 @@ void run_command_line(int argc, char** argv) {
                 [&](Text v) { budget = parse_count(v, 1); });
     CompileOptions compilation;
     add_compile_command(app, compilation, job);
-    app.add_subcommand("devices", "List the OpenCL devices");
+    app.add_subcommand("devices", "List the OpenCL devices and the cameras");
 #ifdef HAVE_VA
     std::string node = "/dev/dri/renderD128";
     const Group check{

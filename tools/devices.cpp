@@ -1,6 +1,7 @@
 #include <clumen/base/log.h>
 
 #include "config.h"
+#include "modules/v4l2/discovery.h"
 #include "modules/va/dmabuf.h"
 #include "tools/commands.h"
 #include "tools/print.h"
@@ -56,6 +57,9 @@ void devices() {
               byte_size(info.local_memory_bytes));
         print_routes(*device);
     }
+#ifdef HAVE_V4L2
+    print("{}", v4l2::list_cameras());
+#endif
 }
 
 }  // namespace clumen::cli

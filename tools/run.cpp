@@ -78,6 +78,10 @@ bool same_place(const std::string& a, const std::string& b) {
     return resolved(a) == resolved(b);
 }
 
+/// Exposure and white balance need some frames to settle, in the camera or in the pipeline. So for one
+/// picture from a camera, this many are processed and thrown away first.
+constexpr int64_t settling_frames = 30;
+
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
     if (!options.trace.empty() && same_place(options.trace, output.path))
         fail(ErrorCode::InvalidArgument, "the trace and the output are both {}",
@@ -88,23 +92,42 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     Negotiation negotiation(job.pipeline, *writer, options.output, inputs.formats());
     Progress progress(inputs.info().frames);
 
-    Stream stream{[&] { return inputs.read(); }, [&](const FrameSet& frames) { negotiation.follow(frames); },
-                  [&](const Frame& frame) {
-                      writer->write(frame);
-                      progress.advance();
-                  },
-                  stop, inputs.info().in_step};
+    const bool is_live = inputs.info().live;
+    const bool is_snapshot = is_live && !inputs.info().frames && writer->holds_one_picture();
+    int64_t to_read = is_snapshot ? settling_frames + 1 : INT64_MAX;
+    int64_t to_skip = is_snapshot ? settling_frames : 0;
+    // A camera's frames cannot be had again, so its failure waits until the output is safe.
+    std::exception_ptr camera_failure;
+    const auto read = [&]() -> std::optional<FrameSet> {
+        try {
+            if (to_read-- > 0) return inputs.read();
+        } catch (const Error&) {
+            if (!is_live) throw;
+            camera_failure = std::current_exception();
+        }
+        return std::nullopt;
+    };
+    const auto write = [&](const Frame& frame) {
+        if (to_skip-- > 0) return;
+        writer->write(frame);
+        progress.advance();
+    };
+
+    Stream stream{read, [&](const FrameSet& frames) { negotiation.follow(frames); }, write, stop,
+                  inputs.info().in_step};
     stream.run(job.pipeline, options.pipeline.frames_in_flight);
-    if (progress.done() == 0) return;  // Only Ctrl-C ends a stream before its first frame.
+    if (progress.done() == 0 && camera_failure) std::rethrow_exception(camera_failure);
+    if (progress.done() == 0) return;  // Otherwise only Ctrl-C ends a stream before its first frame.
     if (inputs.reached_end()) writer->copy_remaining_audio();
     writer->finish();
     job.observer.write_trace();
 
     progress.finish(format("of {} to {}", to_string(negotiation.output()), io::output_name(output.path)));
-    if (was_interrupted())
+    if (was_interrupted() || camera_failure)
         log(LogLevel::Warning,
             format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
     if (options.pipeline.profile) std::fputs(profile_table(job.pipeline.profile()).c_str(), stderr);
+    if (camera_failure) std::rethrow_exception(camera_failure);
 }
 
 }  // namespace

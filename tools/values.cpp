@@ -81,6 +81,16 @@ std::pair<std::string, std::string> parse_setting(std::string_view text) {
     return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
 
+std::pair<PixelFormat, std::string> parse_input_format(std::string_view text) {
+    const std::string name = lowercase(text);
+    if (name == "mjpeg" || name == "mjpg") return {{}, "mjpeg"};
+    // V4L2's "M" means a buffer for each plane.
+    const auto planar =
+        name.ends_with('m') ? PixelFormat::find(name.substr(0, name.size() - 1)) : std::nullopt;
+    if (planar && planar->plane_count() > 1) return {*planar, format("{}m", planar->name())};
+    return {PixelFormat(text), ""};
+}
+
 PixelFormat parse_output_format(std::string_view text) {
     const PixelFormat pixels(text);
     if (pixels.sample_type() == SampleType::Packed)

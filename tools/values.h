@@ -15,6 +15,8 @@ Rational parse_rate(std::string_view text);
 std::variant<int64_t, io::Time> parse_start(std::string_view text);
 /// "KEY=VALUE".
 std::pair<std::string, std::string> parse_setting(std::string_view text);
+/// A pixel format, or else the name of what only a camera gives: "mjpeg", or "nv12m" and its like.
+std::pair<PixelFormat, std::string> parse_input_format(std::string_view text);
 PixelFormat parse_output_format(std::string_view text);
 int parse_lanes(std::string_view text);
 /// "1.2".

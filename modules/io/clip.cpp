@@ -35,13 +35,13 @@ Clip::Clip(std::string path, InputOptions options, Selection selection)
     const std::string name = input_name(path_);
     if (selection_.loop && !info_.repeatable)
         fail(ErrorCode::InvalidArgument, "--loop needs a file, but {} can be read only once", name);
-    if (info_.rate && options_.rate)
+    if (info_.rate && options_.rate && !info_.live)
         log(LogLevel::Warning, format("{} has its own frame rate, so --fps is ignored", name));
     if (info_.interlaced)
         log(LogLevel::Warning, format("{} is interlaced; its fields are processed as one picture", name));
     info_.format = with_color(info_.format, options_.color);
     info_.rate = rate_;
-    if (info_.endless && !selection_.loop && !selection_.frames) selection_.frames = 1;
+    if (info_.endless && !info_.live && !selection_.loop && !selection_.frames) selection_.frames = 1;
     count_frames();
 }
 

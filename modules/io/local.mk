@@ -56,6 +56,7 @@ modules_io_libffmpeg_la_SOURCES = \
 	modules/io/ffmpeg/ffmpeg.h \
 	modules/io/ffmpeg/file_bridge.cpp \
 	modules/io/ffmpeg/file_bridge.h \
+	modules/io/ffmpeg/jpeg_decoder.cpp \
 	modules/io/ffmpeg/media_reader.cpp \
 	modules/io/ffmpeg/muxer.cpp \
 	modules/io/ffmpeg/muxer.h \

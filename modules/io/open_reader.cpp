@@ -13,6 +13,8 @@
 #include "modules/io/sequence.h"
 #include "modules/io/simulated_sensor.h"
 #include "modules/io/y4m.h"
+#include "modules/v4l2/discovery.h"
+#include "modules/v4l2/reader.h"
 
 namespace clumen::io {
 namespace {
@@ -67,6 +69,18 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
 }  // namespace
 
 std::unique_ptr<Reader> open_reader(const std::string& path, const InputOptions& options) {
+#ifdef HAVE_V4L2
+    if (v4l2::is_camera(path)) return v4l2::open_reader(path, options);
+#else
+    if (path.starts_with("/dev/video"))
+        fail(ErrorCode::Unsupported, "'{}' is a camera, and this clumen was built without V4L2 (--with-v4l2)",
+             path);
+#endif
+    if (const CameraOptions& camera = options.camera;
+        !camera.sensor.empty() || !camera.settings.empty() || !camera.encoding.empty())
+        log(LogLevel::Warning,
+            format("{} is no V4L2 camera, so --sensor, --camera-option and a camera's --format are ignored",
+                   input_name(path)));
     if (path.starts_with("sim:"))
         return std::make_unique<SimulatedSensor>(options, SensorModel::parse(path.substr(4)));
     std::error_code unreadable;

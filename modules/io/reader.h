@@ -16,6 +16,17 @@ using Time = std::chrono::nanoseconds;
 /// Frames a second, where neither the input nor the user says.
 inline constexpr Rational default_rate{30, 1};
 
+/// What the user says of a camera.
+struct CameraOptions {
+    /// A format that is no `PixelFormat`, such as "mjpeg".
+    std::string encoding;
+    std::string sensor;
+    /// Each is "KEY=VALUE".
+    std::vector<std::string> settings;
+    /// The caller reads the pixels itself, so they must not be imported as dma-bufs.
+    bool needs_host_memory = false;
+};
+
 /// What the user says of an input.
 struct InputOptions {
     /// Describe headerless frames, or pick a camera's mode.
@@ -29,6 +40,7 @@ struct InputOptions {
     std::optional<Rational> rate;
     /// Ends a wait for more input.
     std::stop_token stop;
+    CameraOptions camera;
 };
 
 /// What an input says of itself.
@@ -44,6 +56,8 @@ struct StreamInfo {
     std::optional<int64_t> frames;
     /// A camera, which has frames for as long as it is asked.
     bool endless = false;
+    /// A real one, which runs until it is stopped and drops the frames that are not read in time.
+    bool live = false;
     bool interlaced = false;
     bool has_audio = false;
     /// The files that are read; "-" for standard input.
@@ -75,6 +89,8 @@ public:
 protected:
     /// A frame to fill, laid out as `FrameLayout::of` says.
     Frame blank_frame(const FrameFormat& shape, size_t stride = 0);
+    /// Null until `use_device`.
+    const Ref<CLContext>& context() const { return context_; }
 
     StreamInfo info_;
 
@@ -83,7 +99,7 @@ private:
     Ref<FramePool> pool_;
 };
 
-/// Opens a file of any type that this build reads, a numbered sequence, "-" or "sim:".
+/// Opens a file of any type that this build reads, a numbered sequence, a camera, "-" or "sim:".
 std::unique_ptr<Reader> open_reader(const std::string& path, const InputOptions& options);
 
 /// Blames the input called `name`, and not the user, for a format that is out of range.

@@ -31,6 +31,8 @@ public:
     virtual FrameFormat choose(const FrameFormat& natural, FrameFormat wanted) const = 0;
     /// Whether each frame may have a format of its own.
     virtual bool takes_changes() const { return false; }
+    /// Whether a second frame would be an error.
+    virtual bool holds_one_picture() const { return false; }
 
     virtual void write(const Frame& frame) = 0;
     /// Audio is cut off after the last frame, unless this is called before `finish`.

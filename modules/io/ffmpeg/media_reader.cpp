@@ -132,16 +132,10 @@ private:
 
     Frame import(const std::shared_ptr<AVFrame>& decoded) {
         const FrameFormat shape = format_of(*decoded);
-        const bool is_top_down = decoded->linesize[0] > 0;
-        if (!is_top_down || !identical_format(static_cast<AVPixelFormat>(decoded->format))) {
-            Frame frame = blank_frame(shape);
-            importer_.copy(*decoded, frame);
-            return frame;
-        }
-        std::vector<HostPlane> planes(shape.pixels.plane_count());
-        for (size_t plane = 0; plane < planes.size(); ++plane)
-            planes[plane] = {decoded->data[plane], static_cast<size_t>(decoded->linesize[plane])};
-        return Frame::wrap(shape, planes, decoded);
+        if (auto view = view_of(decoded, shape)) return std::move(*view);
+        Frame frame = blank_frame(shape);
+        importer_.copy(*decoded, frame);
+        return frame;
     }
 
     /// A frame with no time of its own follows the one before.

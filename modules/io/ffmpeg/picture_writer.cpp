@@ -34,9 +34,10 @@ public:
         return wanted;
     }
     bool takes_changes() const override { return true; }
+    bool holds_one_picture() const override { return !file_.is_stream(); }
 
     void write(const Frame& frame) override {
-        if (std::exchange(written_, true) && !file_.is_stream()) fail_several();
+        if (std::exchange(written_, true) && holds_one_picture()) fail_several();
         const auto sink = [&](const AVPacket& packet) {
             file_.write({packet.data, static_cast<size_t>(packet.size)});
         };

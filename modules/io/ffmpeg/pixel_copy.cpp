@@ -105,6 +105,15 @@ AVPixelFormat planar_twin(PixelFormat pixels, AVPixelFormat source) {
 
 }  // namespace
 
+std::optional<Frame> view_of(const std::shared_ptr<AVFrame>& decoded, const FrameFormat& shape) {
+    const bool is_top_down = decoded->linesize[0] > 0;
+    if (!is_top_down || !identical_format(static_cast<AVPixelFormat>(decoded->format))) return std::nullopt;
+    std::vector<HostPlane> planes(shape.pixels.plane_count());
+    for (size_t plane = 0; plane < planes.size(); ++plane)
+        planes[plane] = {decoded->data[plane], static_cast<size_t>(decoded->linesize[plane])};
+    return Frame::wrap(shape, planes, decoded);
+}
+
 PixelImporter::~PixelImporter() {
     sws_freeContext(scaler_);
 }

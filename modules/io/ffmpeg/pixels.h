@@ -16,6 +16,9 @@ PixelFormat holding_format(const AVFrame& frame);
 /// What `holding_format` loses of such a frame, in words; empty if nothing.
 std::string loss_in_holding(AVPixelFormat theirs);
 
+/// The decoded pixels in place, if they are laid out as `shape`'s.
+std::optional<Frame> view_of(const std::shared_ptr<AVFrame>& decoded, const FrameFormat& shape);
+
 /// Fills frames in the `holding_format`.
 class PixelImporter {
 public:

@@ -1,0 +1,55 @@
+#include "tests/camera/rig.h"
+
+#include <cmath>
+
+#include <clumen/base/text.h>
+
+namespace clumen::test {
+
+std::string Rig::with_fake(const std::string& scene) {
+    return format("export LD_PRELOAD='{}/tests/camera/.libs/fake-camera.so' FAKE_CAMERA='{}'; ",
+                  build_folder().string(), scene);
+}
+
+io::InputOptions camera_options(std::vector<std::string> settings, PixelFormat pixels) {
+    return {.pixels = pixels, .camera = {.settings = std::move(settings)}};
+}
+
+int64_t number_of(const Frame& frame) {
+    return std::llround(frame.metadata.at("camera.number").at(0));
+}
+
+testing::AssertionResult shows_pattern(const Frame& frame, int64_t number) {
+    const FrameFormat& shape = frame.format();
+    for (int plane = 0; plane < shape.pixels.plane_count(); ++plane)
+        for (int y = 0; y < shape.pixels.rows(plane, shape.height); ++y)
+            for (size_t x = 0; x < shape.pixels.row_bytes(plane, shape.width); ++x)
+                if (frame.row(plane, y)[x] != fake::pattern(number, plane, x, y))
+                    return testing::AssertionFailure() << format(
+                               "frame {} differs at byte {} of row {} of plane {}", number, x, y, plane);
+    return testing::AssertionSuccess();
+}
+
+int64_t truth_of(const Frame& frame, fake::Truth which) {
+    const uint8_t* row = frame.data();
+    if (frame.format().pixels.sample_type() == SampleType::Packed)
+        return row[which] << 2 | (row[4] >> 2 * which & 3);
+    return row[2L * which] | row[2L * which + 1] << 8;
+}
+
+SensorSettings true_settings(const Frame& frame) {
+    const auto code = [&](fake::Truth which) { return static_cast<double>(truth_of(frame, which)); };
+    return {code(fake::Lines) * fake::line_length / fake::pixel_rate, 256 / (256 - code(fake::GainCode)),
+            code(fake::FocusCode) / 1000};
+}
+
+testing::AssertionResult same_settings(const SensorSettings& actual, const SensorSettings& expected) {
+    const auto text = [](const SensorSettings& settings) {
+        return format("{:.6g} s, gain {:.6g}, focus {:.6g}", settings.exposure.value_or(NAN),
+                      settings.gain.value_or(NAN), settings.focus.value_or(NAN));
+    };
+    if (text(actual) == text(expected)) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << text(actual) << " instead of " << text(expected);
+}
+
+}  // namespace clumen::test
