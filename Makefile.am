@@ -26,6 +26,7 @@ include modules/tuning/local.mk
 include modules/opencv/local.mk
 include modules/va/local.mk
 include modules/v4l2/local.mk
+include plugins/gstreamer/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk

@@ -62,7 +62,18 @@ AS_IF([test "$with_v4l2" != no],
          [AS_IF([test "$with_v4l2" = yes], [AC_MSG_ERROR([--with-v4l2 needs Linux 5.8's headers or later])], [with_v4l2=no])],
          [[#include <linux/videodev2.h>]])])
 CLUMEN_RESULT([v4l2], [V4L2], [cameras through Video4Linux2])
+CLUMEN_OPTION([gstreamer], [GSTREAMER], [gstreamer-video-1.0 >= 1.22 gstreamer-allocators-1.0], [the GStreamer elements])
+AS_IF([test "$with_gstreamer$with_va" != yesyes],
+      [AS_IF([test "$with_gstva" = yes], [AC_MSG_ERROR([--with-gstva needs --with-gstreamer and --with-va])])
+       with_gstva=no])
+CLUMEN_OPTION([gstva], [GSTVA], [gstreamer-va-1.0 >= 1.22 libva], [VA surfaces in the GStreamer elements])
+AC_SUBST([gstplugindir], ['${libdir}/gstreamer-1.0'])
 CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
+have_gstcheck=no
+AS_IF([test "$with_gstreamer$with_gtest" = yesyes],
+      [PKG_CHECK_MODULES([GSTCHECK], [gstreamer-check-1.0 gstreamer-controller-1.0], [have_gstcheck=yes],
+                         [AC_MSG_WARN([without gstreamer-check-1.0, the elements will not be tested])])])
+AM_CONDITIONAL([HAVE_GSTCHECK], [test "$have_gstcheck" = yes])
 
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
             [], [with_npp=no])

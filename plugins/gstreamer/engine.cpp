@@ -1,0 +1,114 @@
+#include "plugins/gstreamer/engine.h"
+
+#include "plugins/gstreamer/allocator.h"
+#include "plugins/gstreamer/boundary.h"
+
+namespace clumen::gst {
+namespace {
+
+std::optional<std::chrono::nanoseconds> time_of(GstClockTime time) {
+    if (!GST_CLOCK_TIME_IS_VALID(time)) return std::nullopt;
+    return std::chrono::nanoseconds(time);
+}
+
+}  // namespace
+
+Parcel::~Parcel() {
+    failure_of([&] { complete(); });
+}
+
+void Parcel::complete() {
+    const Ref<Engine> maker = std::exchange(engine, nullptr);
+    if (!maker) return;
+    lent.frame.ready.wait();
+    interop::finish(lent.frame);
+    lent = {};
+    maker->release_inputs();
+}
+
+Engine::Engine(const Ref<Recipe>& recipe, Ref<Device> device, const Input& input, const Output& output)
+    : recipe_(recipe),
+      version_(recipe->version()),
+      device_(std::move(device)),
+      input_(input),
+      request_(output.request),
+      geometry_(output.geometry),
+      pipeline_(recipe->pipeline(device_->context(), input.intake, {.frames_in_flight = frames_in_flight})) {
+    pipeline_.configure(input.format, request_);
+    plan_ = pipeline_.plan();
+    for (const Ref<Link>& link : recipe->links()) link->accept();
+}
+
+bool Engine::runs(const Ref<Recipe>& recipe, const Input& input, const FrameFormat& request) const {
+    return recipe == recipe_ && !is_stale() && input == input_ && request == request_;
+}
+
+bool Engine::push(GstBuffer* source, Frame frame, std::unique_ptr<Parcel> parcel) {
+    frame.timestamp = time_of(GST_BUFFER_PTS(source));
+    frame.duration = time_of(GST_BUFFER_DURATION(source));
+    read_meta(source, frame);
+    copy_annotations(source, parcel->buffer.get(), input_.format, plan_.output, geometry_);
+
+    const std::scoped_lock lock(mutex_);
+    try {
+        pipeline_.push(frame, parcel->lent.frame);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::Device && is_stale()) return false;
+        // Nothing may write to the parcels once they have gone.
+        flush();
+        throw;
+    }
+    held_.push_back({std::move(parcel), std::move(frame.metadata)});
+    collect();
+    return true;
+}
+
+void Engine::collect() {
+    while (auto result = pipeline_.pull_queued()) {
+        Parcel& parcel = *held_.front().parcel;
+        write_meta(parcel.buffer.get(), *result);
+        parcel.news = describe_news(*result, held_.front().metadata);
+        // The next element's kernels wait for device memory, and the host need not.
+        if (Block* block = block_of(parcel.buffer.get(), *device_); block && !block->memory->host()) {
+            block->ready = result->ready;
+            parcel.lent = {};
+        } else {
+            parcel.lent.frame = std::move(*result);
+        }
+        queued_.push_back(std::move(held_.front().parcel));
+        held_.pop_front();
+    }
+}
+
+void Engine::end_stream() {
+    const std::scoped_lock lock(mutex_);
+    try {
+        pipeline_.end_stream();
+    } catch (...) {
+        flush();
+        throw;
+    }
+    collect();
+}
+
+void Engine::flush() {
+    const std::scoped_lock lock(mutex_);
+    pipeline_.flush();
+    held_.clear();
+    queued_.clear();
+}
+
+std::unique_ptr<Parcel> Engine::take() {
+    if (queued_.empty()) return nullptr;
+    std::unique_ptr<Parcel> parcel = std::move(queued_.front());
+    queued_.pop_front();
+    if (parcel->lent.frame) parcel->engine = Ref(this);
+    return parcel;
+}
+
+void Engine::release_inputs() {
+    const std::scoped_lock lock(mutex_);
+    pipeline_.try_pull();
+}
+
+}  // namespace clumen::gst

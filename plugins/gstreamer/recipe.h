@@ -1,0 +1,80 @@
+#pragma once
+
+#include <clumen/pipeline/pipeline.h>
+
+#include "plugins/gstreamer/link.h"
+#include "plugins/gstreamer/meta.h"
+
+namespace clumen::gst {
+
+/// What must be done to a frame before the user's handlers see it.
+struct Intake {
+    /// Columns and rows to drop at the left and the top.
+    int margin_x = 0;
+    int margin_y = 0;
+    bool drops_alpha = false;
+
+    bool operator==(const Intake&) const = default;
+};
+
+struct Input {
+    FrameFormat format;
+    Intake intake;
+
+    bool operator==(const Input&) const = default;
+};
+
+/// What a chain makes of an input.
+struct Outline {
+    FrameFormat output;
+    Geometry geometry = Geometry::Kept;
+    std::vector<std::string> warnings;
+};
+
+/// How a chain behaves whatever the input, as far as caps queries need to know.
+struct Habits {
+    enum class Size {
+        Kept,     ///< The output is as large as the input.
+        Follows,  ///< It is whatever downstream asks for.
+        Own,      ///< The handlers decide.
+    };
+
+    Size size = Size::Own;
+    bool needs_bayer = false;
+    bool prefers_bayer = false;
+};
+
+/// An element's chain of handlers, which can be examined with no device. Thread-safe.
+class Recipe : public RefCounted {
+public:
+    /// Throws what the parser does.
+    explicit Recipe(std::string description);
+    /// One handler, whose parameters are yet to be set.
+    explicit Recipe(const HandlerInfo& info);
+
+    const std::string& description() const noexcept { return description_; }
+    const std::vector<Ref<Link>>& links() const noexcept { return links_; }
+    /// Changes whenever the plan might.
+    unsigned version() const;
+
+    /// Throws if the chain cannot take `input`, or cannot give what `requested` specifies.
+    Outline outline(const Input& input, const FrameFormat& requested = {}) const;
+    Habits habits() const;
+
+    /// A pipeline that runs these very handlers.
+    Pipeline pipeline(const Ref<CLContext>& context, const Intake& intake,
+                      const PipelineOptions& options) const;
+
+private:
+    std::vector<Ref<CLImageHandler>> handlers(const Intake& intake) const;
+    Habits probe() const;
+
+    std::string description_;
+    Registry registry_ = Registry::standard();
+    std::vector<Ref<Link>> links_;
+    mutable std::mutex mutex_;
+    /// With the version that they were found at.
+    mutable std::optional<std::pair<unsigned, Habits>> habits_;
+};
+
+}  // namespace clumen::gst

@@ -1,0 +1,170 @@
+#include "plugins/gstreamer/stream.h"
+
+#include "plugins/gstreamer/boundary.h"
+
+namespace clumen::gst {
+namespace {
+
+void add_times(GstStructure* news, const GstSegment& segment, GstBuffer* buffer) {
+    const GstClockTime pts = GST_BUFFER_PTS(buffer);
+    const bool timed = segment.format == GST_FORMAT_TIME;
+    gst_structure_set(
+        news, "timestamp", GST_TYPE_CLOCK_TIME, pts, "running-time", GST_TYPE_CLOCK_TIME,
+        timed ? gst_segment_to_running_time(&segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, nullptr);
+}
+
+/// Sticky events may have been dropped with the frames that they were waiting behind.
+gboolean restore_sticky(GstPad* /*sink*/, GstEvent** event, gpointer source) {
+    if (GST_EVENT_TYPE(*event) > GST_EVENT_SEGMENT && GST_EVENT_TYPE(*event) != GST_EVENT_EOS)
+        gst_pad_store_sticky_event(GST_PAD(source), *event);
+    return TRUE;
+}
+
+}  // namespace
+
+Stream::Stream(GstPad* sink, GstPad* source, Handlers& handlers)
+    : element_(GST_PAD_PARENT(sink)), sink_(sink), source_(source), handlers_(handlers), outlet_(source) {}
+
+GstFlowReturn Stream::chain(Owned<GstBuffer> buffer) {
+    if (!now_.input_caps || !now_.engine) return GST_FLOW_NOT_NEGOTIATED;
+    if (options.get().qos && !qos.admit(element_, now_.segment, buffer.get())) {
+        now_.skipped = true;
+        return std::exchange(now_.flow, GST_FLOW_OK);
+    }
+    if (now_.segment.format == GST_FORMAT_TIME)
+        handlers_.sync_values(
+            gst_segment_to_stream_time(&now_.segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer.get())));
+    if (!GST_CLOCK_TIME_IS_VALID(now_.frame_duration) && GST_BUFFER_DURATION_IS_VALID(buffer.get())) {
+        now_.frame_duration = GST_BUFFER_DURATION(buffer.get());
+        announce();
+    }
+
+    const Window window(buffer.get(), now_.input.video);
+    const Input input = input_for(window);
+    do {
+        if (gst_pad_check_reconfigure(source_) || !now_.pool || now_.engine->is_stale() ||
+            now_.engine->recipe() != handlers_.recipe() || now_.engine->input() != input)
+            negotiate(input);
+        if (GST_PAD_IS_FLUSHING(source_)) return GST_FLOW_FLUSHING;
+    } while (!submit(buffer.get(), window));
+    buffer.reset();
+    send_queued();
+    return std::exchange(now_.flow, GST_FLOW_OK);
+}
+
+bool Stream::submit(GstBuffer* buffer, const Window& window) {
+    auto parcel = std::make_unique<Parcel>();
+    parcel->buffer = now_.pool ? now_.pool->acquire() : nullptr;
+    if (!parcel->buffer) {
+        note(GST_FLOW_FLUSHING);
+        return true;
+    }
+    now_.input.require_zero_copy = now_.output.require_zero_copy = options.get().require_zero_copy;
+    LentFrame input = now_.input.input(buffer, window);
+    parcel->lent = now_.output.output(parcel->buffer.get());
+    show(&Status::input, input.passage);
+    show(&Status::output, parcel->lent.passage);
+    GstBuffer* output = parcel->buffer.get();
+    if (!now_.engine->push(buffer, std::move(input.frame), std::move(parcel))) return false;
+    if (std::exchange(now_.skipped, false)) GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAG_DISCONT);
+    return true;
+}
+
+void Stream::send_queued() {
+    while (auto parcel = now_.engine->take()) {
+        if (!options.get().post_messages) parcel->news.reset();
+        if (parcel->news) add_times(parcel->news.get(), now_.segment, parcel->buffer.get());
+        note(outlet_.send(std::move(parcel)));
+    }
+}
+
+void Stream::note(GstFlowReturn flow) {
+    if (now_.flow == GST_FLOW_OK) now_.flow = flow;
+}
+
+void Stream::show(Passage Status::*side, const Passage& passage) {
+    if (!status.set(side, passage)) return;
+    const std::string name = side == &Status::input ? "input" : "output";
+    GST_INFO_OBJECT(element_, "%s route: %s", name.c_str(), passage.reason.c_str());
+    for (const char* property : {"-route", "-route-reason"})
+        g_object_notify(G_OBJECT(element_), (name + property).c_str());
+}
+
+void Stream::drain() {
+    if (now_.engine) {
+        now_.engine->end_stream();
+        send_queued();
+    }
+    catch_up();
+}
+
+void Stream::pass_on(Owned<GstEvent> event) {
+    if (Parcel* held = now_.engine ? now_.engine->last_held() : nullptr)
+        return held->events.push_back(std::move(event));
+    auto parcel = std::make_unique<Parcel>();
+    parcel->events.push_back(std::move(event));
+    note(outlet_.send(std::move(parcel)));
+}
+
+void Stream::flush() {
+    outlet_.reset();
+    if (now_.engine) now_.engine->flush();
+    qos.reset();
+    now_.segment = {};
+    now_.flow = GST_FLOW_OK;
+    now_.skipped = false;
+}
+
+bool Stream::event(Owned<GstEvent> event) {
+    switch (GST_EVENT_TYPE(event.get())) {
+        case GST_EVENT_FLUSH_START:
+            outlet_.start_flushing();
+            break;
+        case GST_EVENT_FLUSH_STOP: {
+            flush();
+            const bool pushed = gst_pad_push_event(source_, event.release());
+            gst_pad_sticky_events_foreach(sink_, restore_sticky, source_);
+            return pushed;
+        }
+        case GST_EVENT_CAPS: {
+            GstCaps* caps = nullptr;
+            gst_event_parse_caps(event.get(), &caps);
+            set_caps(caps);
+            return true;
+        }
+        case GST_EVENT_STREAM_START:
+        case GST_EVENT_SEGMENT:
+            drain();
+            now_.flow = GST_FLOW_OK;
+            if (GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT)
+                gst_event_copy_segment(event.get(), &now_.segment);
+            break;
+        case GST_EVENT_GAP:
+            // A sink may be waiting for it to preroll, so it cannot stay behind frames that are held back.
+            if (now_.engine && now_.engine->last_held()) drain();
+            catch_up();
+            break;
+        case GST_EVENT_EOS:
+        case GST_EVENT_SEGMENT_DONE:
+        case GST_EVENT_STREAM_GROUP_DONE:
+            drain();
+            // No buffer is left whose return value could tell upstream.
+            if (now_.flow < GST_FLOW_EOS) GST_ELEMENT_FLOW_ERROR(element_, now_.flow);
+            break;
+        default:
+            if (!GST_EVENT_IS_SERIALIZED(event.get())) break;
+            pass_on(std::move(event));
+            return true;
+    }
+    return gst_pad_push_event(source_, event.release());
+}
+
+void Stream::stop() {
+    flush();
+    now_.engine = nullptr;
+    now_ = {};
+    status.set(&Status::device, nullptr);
+    status.set(&Status::latency, 0);
+}
+
+}  // namespace clumen::gst

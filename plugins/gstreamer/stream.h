@@ -1,0 +1,80 @@
+#pragma once
+
+#include "plugins/gstreamer/handlers.h"
+#include "plugins/gstreamer/outlet.h"
+#include "plugins/gstreamer/pools.h"
+#include "plugins/gstreamer/qos.h"
+#include "plugins/gstreamer/status.h"
+
+namespace clumen::gst {
+
+/// An element's data flow. Calls belong to the streaming thread unless they say otherwise, and may throw.
+/// stream.cpp has the flow of buffers and events, and stream_setup.cpp what a change of formats brings on.
+class Stream {
+public:
+    Stream(GstPad* sink, GstPad* source, Handlers& handlers);
+
+    GstFlowReturn chain(Owned<GstBuffer> buffer);
+    /// An event on the sink pad. One that is not serialized may come from any thread.
+    bool event(Owned<GstEvent> event);
+    bool propose_allocation(GstQuery* query);
+    /// Pushes every frame that is held back, and lets go of every input. History starts again.
+    void drain();
+    /// Waits until the frames that are not held back have been pushed.
+    void catch_up() { note(outlet_.wait()); }
+
+    /// From any thread, as the source pad shuts down.
+    void interrupt() { outlet_.start_flushing(); }
+    /// Once both pads have: frees all that was made for the stream.
+    void stop();
+
+    Locked<Options> options;
+    Locked<Status> status;
+    Qos qos;
+
+private:
+    /// False if it must be tried again, after negotiating.
+    bool submit(GstBuffer* buffer, const Window& window);
+    void send_queued();
+    void pass_on(Owned<GstEvent> event);
+    void flush();
+    /// Keeps a failed push for the next `chain` to return.
+    void note(GstFlowReturn flow);
+    void show(Passage Status::*side, const Passage& passage);
+
+    void set_caps(GstCaps* caps);
+    Input input_for(const Window& window) const;
+    /// Takes back a change that the application made, with a warning, if that is why it fails.
+    void negotiate(const Input& input);
+    void adopt(const Ref<Recipe>& recipe, const Input& input);
+    void install(const Ref<Recipe>& recipe, const Input& input, const Output& output);
+    void open_device(MemoryKind output);
+    void announce();
+
+    GstElement* element_;
+    GstPad* sink_;
+    GstPad* source_;
+    Handlers& handlers_;
+    Outlet outlet_;
+
+    /// All that `stop` forgets.
+    struct Session {
+        Lender input;
+        Lender output;
+        Owned<GstCaps> input_caps;
+        Owned<GstCaps> output_caps;
+        std::unique_ptr<OutputPool> pool;
+        Ref<Engine> engine;
+        GstSegment segment{};
+        /// From the caps, or else from the latest buffer.
+        GstClockTime frame_duration = GST_CLOCK_TIME_NONE;
+        GstFlowReturn flow = GST_FLOW_OK;
+        /// Whether QoS has dropped the frame before.
+        bool skipped = false;
+        /// How many of its buffers upstream has been told that we keep.
+        unsigned declared_inputs = 0;
+    };
+    Session now_;
+};
+
+}  // namespace clumen::gst

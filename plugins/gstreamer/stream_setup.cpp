@@ -1,0 +1,141 @@
+// The part of Stream that follows changes of caps, of the chain, and of what downstream wants.
+#include <clumen/base/text.h>
+
+#include "plugins/gstreamer/boundary.h"
+#include "plugins/gstreamer/stream.h"
+#include "plugins/gstreamer/va_memory.h"
+
+namespace clumen::gst {
+namespace {
+
+/// The one being filled included.
+unsigned inputs_kept(const Engine& engine) {
+    return engine.plan().input_lifetime + Engine::frames_in_flight + 1;
+}
+
+}  // namespace
+
+void Stream::set_caps(GstCaps* caps) {
+    if (now_.input_caps && gst_caps_is_equal(caps, now_.input_caps.get())) return;
+    now_.input_caps.reset();
+    now_.input.video = VideoCaps(caps);
+    now_.frame_duration = now_.input.video.frame_duration;
+    const char* interlacing = gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode");
+    if (interlacing && !g_str_equal(interlacing, "progressive"))
+        post_warning(element_,
+                     "the video is interlaced, and its fields will be mixed; put deinterlace first");
+    now_.input_caps.reset(gst_caps_ref(caps));
+    try {
+        negotiate(input_for(Window(now_.input.video.format)));
+    } catch (...) {
+        now_.input_caps.reset();
+        throw;
+    }
+}
+
+Input Stream::input_for(const Window& window) const {
+    return {window.format, {window.margin_x, window.margin_y, now_.input.video.spelling.ignores_alpha}};
+}
+
+void Stream::negotiate(const Input& input) {
+    for (;;) {
+        const Ref<Recipe> recipe = handlers_.checked_recipe();
+        try {
+            return adopt(recipe, input);
+        } catch (const Error& error) {
+            gst_pad_mark_reconfigure(source_);
+            if (GST_PAD_IS_FLUSHING(source_)) return;
+            if (!now_.engine || error.code() == ErrorCode::Device ||
+                !handlers_.take_back(recipe, now_.engine->recipe()))
+                throw;
+            post_warning(element_, format("{}; the old pipeline keeps running", error.what()));
+        }
+    }
+}
+
+void Stream::adopt(const Ref<Recipe>& recipe, const Input& input) {
+    gst_pad_check_reconfigure(source_);
+    Owned<GstCaps> downstream(gst_pad_peer_query_caps(source_, nullptr));
+    // Downstream may want something new, yet take the frames that are already on their way.
+    if (now_.output_caps && !gst_caps_is_any(downstream.get()) &&
+        gst_pad_peer_query_accept_caps(source_, now_.output_caps.get()) &&
+        !failure_of([&] {
+             choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), {});
+         }).empty())
+        downstream.reset(gst_caps_ref(now_.output_caps.get()));
+
+    std::set<MemoryKind> ruled_out;
+    Output output = choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), ruled_out);
+    for (;;) {
+        try {
+            install(recipe, input, output);
+            break;
+        } catch (const Error& error) {
+            // Only the allocation query can tell that downstream lends no surfaces or dma-bufs.
+            if (now_.pool || error.code() != ErrorCode::Unsupported ||
+                !ruled_out.insert(now_.output.video.memory).second ||
+                !failure_of([&] {
+                     output =
+                         choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), ruled_out);
+                 }).empty())
+                throw;
+            GST_INFO_OBJECT(element_, "%s", error.what());
+        }
+    }
+    // The allocation query goes unanswered during a flush.
+    if (GST_PAD_IS_FLUSHING(source_)) gst_pad_mark_reconfigure(source_);
+    handlers_.children();
+    announce();
+}
+
+void Stream::install(const Ref<Recipe>& recipe, const Input& input, const Output& output) {
+    const VideoCaps video(output.caps.get());
+    open_device(video.memory);
+    const Ref<Device>& device = now_.input.device;
+    // Compiled first, so that the old one is untouched if that fails.
+    const bool same_engine = now_.engine && now_.engine->runs(recipe, input, output.request);
+    const Ref<Engine> engine = same_engine ? now_.engine : make_ref<Engine>(recipe, device, input, output);
+    const bool same_caps = now_.output_caps && gst_caps_is_equal(now_.output_caps.get(), output.caps.get());
+    if (!same_engine || !same_caps) drain();
+    catch_up();
+    now_.engine = engine;
+    now_.pool.reset();
+    now_.output.video = video;
+    now_.output_caps.reset(gst_caps_ref(output.caps.get()));
+    if (!same_caps || !gst_pad_has_current_caps(source_))
+        gst_pad_push_event(source_, gst_event_new_caps(output.caps.get()));
+
+    // Where the device shares the host's memory there is no transfer for the kernels to overlap.
+    outlet_.use_thread(device->is_discrete());
+    const unsigned filling = engine->plan().latency + 1 + (device->is_discrete() ? Outlet::capacity : 0);
+    now_.pool = std::make_unique<OutputPool>(source_, output.caps.get(), device, filling);
+}
+
+void Stream::open_device(MemoryKind output) {
+    const bool foreign = now_.input.video.memory != MemoryKind::System || output != MemoryKind::System;
+    if (foreign && !now_.input.display) now_.input.display = find_va_display(element_);
+    now_.output.display = share(now_.input.display.get());
+    if (now_.input.device) return;
+    now_.input.device = now_.output.device =
+        find_device(element_, options.get().device, now_.input.display.get());
+    status.set(&Status::device, now_.input.device);
+}
+
+void Stream::announce() {
+    const GstClockTime duration = GST_CLOCK_TIME_IS_VALID(now_.frame_duration) ? now_.frame_duration : 0;
+    if (status.set(&Status::latency, now_.engine->plan().latency * duration))
+        gst_element_post_message(element_, gst_message_new_latency(GST_OBJECT(element_)));
+    if (now_.declared_inputs != 0 && now_.declared_inputs < inputs_kept(*now_.engine))
+        gst_pad_push_event(sink_, gst_event_new_reconfigure());
+}
+
+bool Stream::propose_allocation(GstQuery* query) {
+    GstCaps* caps = nullptr;
+    gst_query_parse_allocation(query, &caps, nullptr);
+    if (!caps || !now_.engine) return false;
+    now_.declared_inputs = inputs_kept(*now_.engine);
+    return failure_of([&] { gst::propose_allocation(query, now_.input.device, now_.declared_inputs); })
+        .empty();
+}
+
+}  // namespace clumen::gst
