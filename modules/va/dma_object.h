@@ -15,6 +15,7 @@ struct FileId {
     /// Throws unless `fd` is open.
     static FileId of(int fd);
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy takes the implied comparison with 0 for a pointer.
     auto operator<=>(const FileId&) const = default;
 };
 

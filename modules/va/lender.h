@@ -16,6 +16,8 @@ public:
         /// A surface has its number as the inode.
         FileId id;
 
+        // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy takes the implied comparison with 0 for a
+        // pointer.
         auto operator<=>(const Key&) const = default;
     };
 
