@@ -16,8 +16,7 @@ public:
         /// A surface has its number as the inode.
         FileId id;
 
-        // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy takes the implied comparison with 0 for a
-        // pointer.
+        // NOLINTNEXTLINE(modernize-use-nullptr): as for `FileId`.
         auto operator<=>(const Key&) const = default;
     };
 
