@@ -12,7 +12,7 @@ typedef struct {
 // Work-items that share a zone.
 #define SLICES ((GROUP_SIZE + MAX_COLUMNS - 1) / MAX_COLUMNS)
 // Neighbours mostly fall in one bin. With several copies of it, one count need not wait for the last.
-#define COPIES 4
+#define COPIES 8
 // One more bin takes the lanes that are outside the picture.
 #define COUNTERS(bins) (((bins) + 1) * COPIES)
 
@@ -71,15 +71,10 @@ INLINE void add_lanes(local int* total, intv partial) {
 
 INLINE void count_in_bins(local int* counters, int bins, floatv bin, intv covered) {
     const intv index = covered ? to_intv(clampv(bin, 0.0f, bins - 1.0f)) : (intv)bins;
-    // Volatile, because a CPU reads lanes back from memory faster than it picks them from a register.
     union {
         intv all;
         int lane[LANES];
-    }
-#if ON_CPU
-    volatile
-#endif
-        place = {index * COPIES + ((LANE_NUMBERS + WORK_ITEM * LANES) & (COPIES - 1))};
+    } place = {index * COPIES + ((LANE_NUMBERS + WORK_ITEM * LANES) & (COPIES - 1))};
     UNROLL
     for (int lane = 0; lane < LANES; ++lane) ADD_TO(counters[place.lane[lane]], 1);
 }

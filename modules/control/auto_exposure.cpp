@@ -27,30 +27,40 @@ ExposureTarget scaled(const ExposureTarget& target, double factor) {
     return {target.picture * factor, target.sensor * factor};
 }
 
+/// How many times brighter the scene has become, if any zone is unclipped in both frames.
+std::optional<double> change_of_light(const FrameStatistics& before, const FrameStatistics& now) {
+    double old_sum = 0;
+    double new_sum = 0;
+    for (size_t index = 0; index < std::min(before.zones.size(), now.zones.size()); ++index) {
+        if (std::max(before.zones[index].clipped, now.zones[index].clipped) > 0.05) continue;
+        old_sum += before.zones[index].colour[1];
+        new_sum += now.zones[index].colour[1];
+    }
+    if (old_sum <= 0 || new_sum <= 0) return std::nullopt;
+    return new_sum / exposure_of(now.taken) / (old_sum / exposure_of(before.taken));
+}
+
 }  // namespace
 
 ExposureTarget AutoExposure::aim(const FrameStatistics& statistics, const Reading& reading) {
-    const Histogram& histogram = statistics.histogram;
-    const double exposure = exposure_of(statistics.taken);
-    const ExposureTarget plain = scaled({reading.picture, reading.sensor}, exposure);
+    const ExposureTarget plain = scaled({reading.picture, reading.sensor}, exposure_of(statistics.taken));
     if (std::abs(stops(1, reading.sensor)) < sudden_change) {
-        reference_ = {histogram, exposure, plain};
+        reference_ = statistics;
+        reference_target_ = plain;
         return plain;
     }
 
-    // A frame that is largely saturated does not say how bright the scene is, but its shadows say how much
-    // brighter it has become. With none left, all that helps is a long step down.
-    const double saturated = histogram.saturated_share();
-    if (reading.sensor > 1 || saturated < 0.1 + (reference_ ? reference_->histogram.saturated_share() : 0))
-        return plain;
-    if (reference_ && saturated < 0.95) {
-        const double shadows = (1 + saturated) / 2;
-        const double before = reference_->histogram.mean_between(saturated, shadows) / reference_->exposure;
-        const double now = histogram.mean_between(saturated, shadows) / exposure;
-        // If the scene has changed and not just the light, the comparison may be far out.
-        return scaled(plain, std::clamp(reference_->target.sensor * before / now / plain.sensor, 0.125, 1.0));
+    // A burnt frame does not say how bright the scene is, and a dark one shows its highlights in another way.
+    // But if only the light has changed, the zones that are still unclipped say by how much.
+    const double saturated = statistics.histogram.saturated_share();
+    const bool burnt = reading.picture < 1 && saturated > reference_.histogram.saturated_share() + 0.1;
+    if (const auto change = change_of_light(reference_, statistics)) {
+        const ExposureTarget relit = scaled(reference_target_, 1 / *change);
+        const double disagreement = stops(plain.sensor, relit.sensor);
+        if (disagreement < 0.3 && disagreement > (burnt ? -4 : -0.3)) return relit;
     }
-    return scaled(plain, 1 / (1 + 2 * saturated * saturated));
+    // Otherwise all that helps a burnt frame is a long step down.
+    return burnt ? scaled(plain, 1 / (1 + 2 * saturated * saturated)) : plain;
 }
 
 ExposureTarget AutoExposure::update(const FrameStatistics& statistics, const Reading& reading) {

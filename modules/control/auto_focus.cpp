@@ -33,14 +33,15 @@ FocusReading FocusReading::of(const FrameStatistics& statistics, const Region& r
     double level = 0;
     double total = 0;
     for (const Zone& zone : statistics.zones) {
-        // A lamp's disc keeps a hard edge, and grows, as it goes out of focus.
         const double weight = region.weight_of(zone, statistics);
+        // A lamp's disc keeps a hard edge, and grows, as it goes out of focus.
         sharpness += weight * zone.sharpness * std::max(1 - 10.0 * zone.clipped, 0.0);
         level += weight * zone.colour[1];
         total += weight;
     }
     if (level <= 0) return {statistics.taken.focus.value_or(0)};
-    return {statistics.taken.focus.value_or(0), sharpness * total / (level * level), level / total};
+    return {statistics.taken.focus.value_or(0), sharpness * total / (level * level),
+            level / total / statistics.taken.gain.value_or(1)};
 }
 
 FocusState AutoFocus::state() const {
@@ -66,14 +67,17 @@ std::optional<double> AutoFocus::update(const FocusReading& reading, bool contin
     if (phase_ == Phase::Arriving) {
         // The sweep may have passed this place too, so the request needs time to come round.
         const bool there = std::abs(reading.position - to_) < (near_ - far_) / 200 && frames_ >= patience / 2;
+        if (!there && ++frames_ <= patience) return std::nullopt;
+        // If it is less sharp here than the sweep found it, the scene has changed already.
         reference_ = reading;
-        if (there || ++frames_ > patience) enter(Phase::Watching);
+        if (found_) reference_.sharpness = std::max(reading.sharpness, best()->second);
+        enter(Phase::Watching);
     } else if (phase_ == Phase::Watching) {
         frames_ = continuous && differ(reading.sharpness, reference_.sharpness, changed) ? frames_ + 1 : 0;
         if (frames_ >= confirming_frames) enter(Phase::Waiting);
     } else {
-        const bool moving =
-            differ(reading.sharpness, reference_.sharpness, steady) || differ(reading.level, reference_.level, steady);
+        const bool moving = differ(reading.sharpness, reference_.sharpness, steady) ||
+                            differ(reading.level, reference_.level, steady);
         reference_ = reading;
         frames_ = moving ? 0 : frames_ + 1;
         if (frames_ >= confirming_frames) start_sweep(Phase::Coarse, far_, near_, coarse_steps);
@@ -109,13 +113,12 @@ bool AutoFocus::is_past_peak() const {
         highest = std::max(highest, sharpness);
         low_readings = sharpness < 0.6 * highest ? low_readings + 1 : 0;
     }
-    return low_readings >= 2 && std::ranges::max_element(sharpness_, {}, by_sharpness)->second == highest;
+    return low_readings >= 2 && best()->second == highest;
 }
 
 double AutoFocus::end_sweep() {
     if (phase_ == Phase::Coarse && !sharpness_.empty()) {
-        const auto [worst, best] = std::ranges::minmax_element(sharpness_, {}, by_sharpness);
-        found_ = best->second > least_peak * worst->second;
+        found_ = best()->second > least_peak * std::ranges::min_element(sharpness_, {}, by_sharpness)->second;
         if (found_) {
             const double centre = peak();
             const double reach = (to_ - from_) / steps_;
@@ -129,16 +132,20 @@ double AutoFocus::end_sweep() {
     return to_;
 }
 
+AutoFocus::Readings::const_iterator AutoFocus::best() const {
+    return std::ranges::max_element(sharpness_, {}, by_sharpness);
+}
+
 /// The top of the parabola through the best reading and its neighbours.
 double AutoFocus::peak() const {
-    const auto best = std::ranges::max_element(sharpness_, {}, by_sharpness);
-    if (best == sharpness_.begin() || std::next(best) == sharpness_.end()) return best->first;
-    const auto [left, left_value] = *std::prev(best);
-    const auto [right, right_value] = *std::next(best);
+    const auto top = best();
+    if (top == sharpness_.begin() || std::next(top) == sharpness_.end()) return top->first;
+    const auto [left, left_value] = *std::prev(top);
+    const auto [right, right_value] = *std::next(top);
     // Its slope, which is linear, is known midway to each neighbour.
-    const double rise = (best->second - left_value) / (best->first - left);
-    const double fall = (best->second - right_value) / (right - best->first);
-    return std::lerp(left + best->first, best->first + right, rise / (rise + fall)) / 2;
+    const double rise = (top->second - left_value) / (top->first - left);
+    const double fall = (top->second - right_value) / (right - top->first);
+    return std::lerp(left + top->first, top->first + right, rise / (rise + fall)) / 2;
 }
 
 }  // namespace clumen

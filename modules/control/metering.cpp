@@ -1,5 +1,5 @@
-// Highlights are of two kinds. A white surface must not clip, even if it is small. Lamps, speculars and the sky
-// must be let clip, or they would leave the picture dark.
+// Highlights are of two kinds. A white surface must not clip, even if it is small. Lamps, speculars and the
+// sky must be let clip, or they would leave the picture dark.
 #include "modules/control/metering.h"
 
 #include <algorithm>
@@ -51,12 +51,22 @@ public:
         std::vector<bool> lit(statistics_.zones.size());
         const double sky = mark_sky(lit);
         mark_lamps(lit);
-        double brightest = histogram_.level_below(least_surface + std::max(lamps_ + glow(), 1.5 * sky));
-        // The histogram has to spare the lamps' glow, and so may spare a surface too. Zones away from them do not.
+        const auto top_sparing = [&](double share) {
+            return std::max(histogram_.level_below(least_surface + std::max(lamps_ + share, 1.5 * sky)),
+                            least_level);
+        };
+        // There can be no more glow than the spare light around the lamps would make.
+        double spare_light = 0;
+        for (size_t index = 0; const Zone& zone : statistics_.zones)
+            if (lit[index++])
+                spare_light += zone.area * std::max(zone.colour[1] - zone.clipped - level_, 0.0);
+        double brightest = top_sparing(std::min(glow(), spare_light / top_sparing(glow())));
+        // The histogram has to spare the lamps' glow, and so may spare a surface too. Zones away from them do
+        // not.
         for (size_t index = 0; const Zone& zone : statistics_.zones)
             for (size_t c = 0, skip = lit[index++]; c < 3 && !skip; ++c)
                 brightest = std::max(brightest, balance[c] * zone.colour[c]);
-        return std::max(brightest, least_level);
+        return brightest;
     }
 
     /// The highest that a surface could be, saturated or not. A white one has company at over half its level.
@@ -66,8 +76,8 @@ public:
         return std::max(1.7 * histogram_.mean_between(lamps_, lamps_ + glow()), least_level);
     }
 
-    /// The most that the picture may be darkened for surfaces at `level`. A small one is a white card on black,
-    /// and a large one is a window.
+    /// The most that the picture may be darkened for surfaces at `level`. A small one is a white card on
+    /// black, and a large one is a window.
     double greatest_sacrifice(double level) const {
         const double size = (histogram_.share_above(level / 1.5) - lamps_ - 0.015) / 0.035;
         return std::lerp(6, 2, std::clamp(size, 0.0, 1.0));
@@ -125,8 +135,9 @@ Reading meter(const FrameStatistics& statistics, const Metering& metering, const
     const double surface = highlights.brightest_surface(balance);
     const double picture =
         std::clamp(surface_ceiling / surface, wanted / highlights.greatest_sacrifice(surface), wanted);
-    return {level, picture,
-            std::clamp(surface_ceiling / highlights.highest_possible_surface(), picture / max_headroom, picture)};
+    return {
+        level, picture,
+        std::clamp(surface_ceiling / highlights.highest_possible_surface(), picture / max_headroom, picture)};
 }
 
 }  // namespace clumen

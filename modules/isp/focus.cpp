@@ -43,11 +43,14 @@ struct FocusLoop {
             wanted = vendor(frame, *statistics).request.focus;
         } else if (reading && (mode == "auto" || mode == "once")) {
             if (!search) search.emplace(far, near);
-            wanted = search->update(*reading, mode == "auto");
+            // The first frame's statistics come three times, which would pass for a steady scene.
+            if (statistics->frame > 0) wanted = search->update(*reading, mode == "auto");
         }
-        if (wanted && std::exchange(requested, wanted) != wanted) frame.capture.control->request({.focus = wanted});
+        if (wanted && std::exchange(requested, wanted) != wanted)
+            frame.capture.control->request({.focus = wanted});
         frame.metadata[keys::focus_position] = {frame.capture.settings.focus.value_or(0)};
-        frame.metadata[keys::focus_state] = {static_cast<double>(search ? search->state() : FocusState::Idle)};
+        frame.metadata[keys::focus_state] = {
+            static_cast<double>(search ? search->state() : FocusState::Idle)};
     }
 };
 
@@ -60,7 +63,8 @@ public:
         const bool measured = always || mode_of(settings) != "manual";
         replan_for(measured ? std::set<std::string>{} : std::set<std::string>{"auto", "once"});
         ControlLink link(graph, picture, info().name);
-        if (measured) link.probe().measure_sharpness(always ? Probe::Sharpness::Always : Probe::Sharpness::WithLens);
+        if (measured)
+            link.probe().measure_sharpness(always ? Probe::Sharpness::Always : Probe::Sharpness::WithLens);
         link.add_loop(FocusLoop{link.vendor_step(settings, &clumen_control_algorithm::focus)}, measured);
         return link.pass_on(std::move(picture));
     }
@@ -76,7 +80,8 @@ HandlerInfo focus_handler() {
         .parameters = with_control_parameters(
             {{.name = "mode",
               .type = Parameter::Type::Choice,
-              .help = "Whether to search whenever the scene changes, search once, leave the lens, or go to position",
+              .help = "Whether to search whenever the scene changes, search once, leave the lens, or go to "
+                      "position",
               .initial = "auto",
               .choices = {"auto", "once", "locked", "manual"},
               .live = true},

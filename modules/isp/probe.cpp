@@ -5,9 +5,10 @@
 namespace clumen {
 namespace {
 
-/// At 1080p this reads a sixth of the picture, and still has 40 samples of the least highlight that matters.
+/// At 1080p this reads an eighth of the picture, and still has 30 samples of the least highlight that
+/// matters.
 constexpr int zone_rows = 24;
-constexpr int sampled_rows = 4;
+constexpr int sampled_rows = 3;
 
 /// A zone's integers.
 enum Sum { Red, Green, Blue, Clipped, Blocks, Gradient, SumCount };

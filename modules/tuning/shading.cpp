@@ -21,4 +21,20 @@ double grid_gain(const ShadingGrid& grid, const std::vector<double>& gains, doub
     return std::lerp(in_row(down.low), in_row(down.high), down.share);
 }
 
+std::array<double, 3> shading_gains(const Tuning& tuning, double x, double y, double aspect,
+                                    double temperature) {
+    std::array<double, 3> gains{1, 1, 1};
+    const double r2 = (std::pow((2 * x - 1) * aspect, 2) + std::pow(2 * y - 1, 2)) / (aspect * aspect + 1);
+    for (size_t colour = 0; colour < 3; ++colour) {
+        if (const auto& grid = tuning.shading_grid) {
+            const auto [low, high, share] = grid->gains.bracket(temperature);
+            gains[colour] = std::lerp(grid_gain(*grid, grid->gains.knots[low].second[colour], x, y),
+                                      grid_gain(*grid, grid->gains.knots[high].second[colour], x, y), share);
+        } else if (const auto& radial = tuning.shading_radial) {
+            gains[colour] = 1 + r2 * ((*radial)[colour][0] + r2 * (*radial)[colour][1]);
+        }
+    }
+    return gains;
+}
+
 }  // namespace clumen
