@@ -30,6 +30,7 @@ include plugins/gstreamer/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk
+include tests/control/local.mk
 include tests/embedding/local.mk
 include tests/va/local.mk
 include tests/camera/local.mk

@@ -5,4 +5,5 @@ tests_clumen_tests_SOURCES += \
 	tests/compiler/lifecycle_test.cpp \
 	tests/compiler/planner_test.cpp \
 	tests/compiler/pyramid_test.cpp \
+	tests/compiler/survey_test.cpp \
 	tests/compiler/time_test.cpp

@@ -57,6 +57,12 @@ clumen plan -i in.raw --size 3x3 --format gray8 -p pixelate 2>warnings.txt | gre
 diff - warnings.txt <<<'clumen: warning: cannot load plug-in plugins/bad.so: it is not a shared object'
 unset CLUMEN_PLUGIN_PATH
 
+echo '== A control algorithm in C needs only the header, and sets the gain'
+build clumen control/simple.c simple.so -shared -fPIC -fvisibility=hidden
+printf '\x11\x11\x11\x11' >in.raw
+clumen run -i in.raw --size 2x2 --format rggb8 -p 'exposure algorithm=simple.so algorithm-options=0.2' \
+    --out-format rggb8 -o - | cmp - <(printf '\x33\x33\x33\x33')
+
 if [[ -e $work$libdir/pkgconfig/clumen-opencv.pc ]]; then
     echo '== The OpenCV adapter needs only the core of OpenCV, and libclumen none of it'
     readelf -d "$work$libdir"/libclumen{,-opencv}.so | grep -o 'libopencv_[a-z]*' | diff - <(echo libopencv_core)
