@@ -1,6 +1,6 @@
 # Readers and writers. The command links them; libclumen does not.
 noinst_LTLIBRARIES += modules/io/libio.la
-modules_io_libio_la_LIBADD =
+modules_io_libio_la_LIBADD = modules/io/libsimulated.la
 modules_io_libio_la_SOURCES = \
 	modules/io/clip.cpp \
 	modules/io/clip.h \
@@ -17,16 +17,8 @@ modules_io_libio_la_SOURCES = \
 	modules/io/output_file.h \
 	modules/io/path.cpp \
 	modules/io/path.h \
-	modules/io/reader.cpp \
-	modules/io/reader.h \
 	modules/io/sequence.cpp \
 	modules/io/sequence.h \
-	modules/io/sensor_model.cpp \
-	modules/io/sensor_model.h \
-	modules/io/simulated_sensor.cpp \
-	modules/io/simulated_sensor.h \
-	modules/io/test_scene.cpp \
-	modules/io/test_scene.h \
 	modules/io/uncompressed.cpp \
 	modules/io/uncompressed.h \
 	modules/io/writer.h \
@@ -34,6 +26,18 @@ modules_io_libio_la_SOURCES = \
 	modules/io/y4m.h \
 	modules/io/y4m_header.cpp \
 	modules/io/y4m_header.h
+
+# Apart, so that the GStreamer plug-in can link it without the adapters.
+noinst_LTLIBRARIES += modules/io/libsimulated.la
+modules_io_libsimulated_la_SOURCES = \
+	modules/io/reader.cpp \
+	modules/io/reader.h \
+	modules/io/sensor_model.cpp \
+	modules/io/sensor_model.h \
+	modules/io/simulated_sensor.cpp \
+	modules/io/simulated_sensor.h \
+	modules/io/test_scene.cpp \
+	modules/io/test_scene.h
 
 if HAVE_FFMPEG
 noinst_LTLIBRARIES += modules/io/libffmpeg.la

@@ -54,6 +54,17 @@ else
 plugins_gstreamer_libgstclumen_la_SOURCES += plugins/gstreamer/no_va_memory.cpp
 endif
 
+plugins_gstreamer_libgstclumen_la_SOURCES += plugins/gstreamer/source/source.h
+if HAVE_V4L2
+plugins_gstreamer_libgstclumen_la_LIBADD += modules/v4l2/libv4l2.la modules/io/libsimulated.la
+plugins_gstreamer_libgstclumen_la_SOURCES += \
+	plugins/gstreamer/source/buffers.cpp plugins/gstreamer/source/buffers.h \
+	plugins/gstreamer/source/feed.cpp plugins/gstreamer/source/feed.h \
+	plugins/gstreamer/source/live_source.cpp plugins/gstreamer/source/live_source.h \
+	plugins/gstreamer/source/modes.cpp plugins/gstreamer/source/modes.h \
+	plugins/gstreamer/source/source.cpp
+endif
+
 # Installing links the plug-in again, against the installed libraries.
 install_gstreamer_plugin = install-gstpluginLTLIBRARIES
 $(install_gstreamer_plugin): install-libLTLIBRARIES

@@ -6,6 +6,7 @@
 #include "plugins/gstreamer/boundary.h"
 #include "plugins/gstreamer/filters.h"
 #include "plugins/gstreamer/meta.h"
+#include "plugins/gstreamer/source/source.h"
 
 namespace clumen::gst {
 namespace {
@@ -30,6 +31,9 @@ gboolean init_plugin(GstPlugin* plugin) {
         start_logging();
         depend_on_handlers(plugin);
         register_meta();
+#ifdef HAVE_V4L2
+        register_source(plugin);
+#endif
         // Last, since a handler takes only a name that is left.
         register_filters(plugin);
     });

@@ -52,9 +52,10 @@ TEST_F(CameraCommand, KeepsWhatItRecordedWhenUnplugged) {
 
 TEST_F(CameraCommand, CtrlCEndsAWaitForASilentCamera) {
     // The shell becomes the command, since it would start a background job with Ctrl-C ignored.
-    const Outcome outcome = shell(with_fake("stall=1") +
-                                  "mkfifo pipe; (head -c 1536 >out.raw; kill -INT $$; cat >>out.raw) <pipe & "
-                                  "exec clumen run -i /dev/video3 --camera-option timeout=1000 -o - >pipe");
+    const Outcome outcome =
+        shell(with_fake("stall=1") +
+              "mkfifo pipe; (head -c 1536 >out.raw; kill -INT $$; cat >>out.raw) <pipe & "
+              "exec env --default-signal clumen run -i /dev/video3 --camera-option timeout=1000 -o - >pipe");
     EXPECT_EQ(outcome.status, 130);
     EXPECT_THAT(outcome.err, HasSubstr("interrupted: the output ends after 1 frame"));
 }

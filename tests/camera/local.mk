@@ -18,16 +18,30 @@ tests_camera_fake_camera_la_LIBADD = tests/camera/libfake.la
 camera_test_support = tests/cli/sandbox.cpp tests/support/fixtures.cpp tests/support/frames.cpp tests/support/main.cpp
 camera_test_libraries = tools/libcommand.la tests/libreference.la xcore/libcore.la $(GTEST_LIBS)
 
+check_PROGRAMS += tests/camera/own-camera
+tests_camera_own_camera_SOURCES = examples/own_camera.cpp
+tests_camera_own_camera_LDADD = libclumen.la $(OPENCL_LIBS)
+
 check_PROGRAMS += tests/camera/clumen-camera-tests
 TESTS += tests/camera/clumen-camera-tests
 tests_camera_clumen_camera_tests_CPPFLAGS = $(tests_cli_clumen_cli_tests_CPPFLAGS)
 tests_camera_clumen_camera_tests_LDADD = tests/camera/libfake.la $(camera_test_libraries)
-EXTRA_tests_camera_clumen_camera_tests_DEPENDENCIES = tests/camera/fake-camera.la tools/clumen$(EXEEXT)
+EXTRA_tests_camera_clumen_camera_tests_DEPENDENCIES = \
+	tests/camera/fake-camera.la tests/camera/own-camera$(EXEEXT) tools/clumen$(EXEEXT)
 tests_camera_clumen_camera_tests_SOURCES = $(camera_test_support) \
 	tests/camera/capture_test.cpp \
 	tests/camera/command_test.cpp \
 	tests/camera/controls_test.cpp \
+	tests/camera/loop_test.cpp \
 	tests/camera/rig.cpp tests/camera/rig.h
+if HAVE_GSTREAMER
+tests_camera_clumen_camera_tests_SOURCES += tests/camera/source_test.cpp
+tests_camera_clumen_camera_tests_LDADD += $(GSTREAMER_LIBS)
+EXTRA_tests_camera_clumen_camera_tests_DEPENDENCIES += plugins/gstreamer/libgstclumen.la
+$(filter %source_test.$(OBJEXT),$(tests_camera_clumen_camera_tests_OBJECTS)): override CPPFLAGS += $(gstreamer_cppflags)
+# Installing relinks the plug-in, and for a moment the build tree has none.
+$(installed_test).log: | tests/camera/clumen-camera-tests.log
+endif
 
 # `make check` only builds this one. `make check-vivid` runs it against the kernel's own driver, under qemu.
 check_PROGRAMS += tests/camera/clumen-vivid-tests
@@ -45,4 +59,4 @@ endif
 clean-local: clean-camera-tests
 .PHONY: check-vivid clean-camera-tests
 clean-camera-tests:
-	rm -rf tests/camera/kernel-cache tests/camera/guest
+	rm -rf tests/camera/kernel-cache tests/camera/guest tests/camera/registry.bin

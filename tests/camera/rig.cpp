@@ -1,5 +1,6 @@
 #include "tests/camera/rig.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <clumen/base/text.h>
@@ -41,6 +42,21 @@ SensorSettings true_settings(const Frame& frame) {
     const auto code = [&](fake::Truth which) { return static_cast<double>(truth_of(frame, which)); };
     return {code(fake::Lines) * fake::line_length / fake::pixel_rate, 256 / (256 - code(fake::GainCode)),
             code(fake::FocusCode) / 1000};
+}
+
+testing::AssertionResult recovers_from_dimming(const std::vector<Frame>& frames, size_t dimmed) {
+    std::vector<int> luma(frames.size());
+    std::ranges::transform(frames, luma.begin(), [](const Frame& frame) { return frame.row(0, 24)[32]; });
+    const int before = luma.at(dimmed - 1);
+    // Through the sRGB curve, 2 codes are 4% of the light.
+    const auto is_back = [&](int code) { return std::abs(code - before) <= 2; };
+    const std::span after = std::span(luma).subspan(dimmed);
+    if (before > 90 && before < 160 && after[0] < before / 2 && std::ranges::max(after) <= before + 2 &&
+        std::ranges::all_of(after.last(after.size() / 3), is_back))
+        return testing::AssertionSuccess();
+    auto failure = testing::AssertionFailure() << "the luma goes";
+    for (const int code : luma) failure << " " << code;
+    return failure;
 }
 
 testing::AssertionResult same_settings(const SensorSettings& actual, const SensorSettings& expected) {

@@ -30,6 +30,8 @@ testing::AssertionResult shows_pattern(const Frame& frame, int64_t number);
 /// What the stand-in wrote into a 10-bit raw frame.
 int64_t truth_of(const Frame& frame, fake::Truth which);
 SensorSettings true_settings(const Frame& frame);
+/// Passes if YUV frames are well lit before frame `dimmed`, dark at it, and come back without overshooting.
+testing::AssertionResult recovers_from_dimming(const std::vector<Frame>& frames, size_t dimmed);
 /// Passes if the same controls are set, to the same values but for rounding.
 testing::AssertionResult same_settings(const SensorSettings& actual, const SensorSettings& expected);
 

@@ -1,0 +1,17 @@
+// A camera's shots as buffers.
+#pragma once
+
+#include "plugins/gstreamer/caps.h"
+#include "plugins/gstreamer/source/feed.h"
+
+namespace clumen::gst {
+
+/// The shot's own memory, which it holds: a dma-buf, where that has been exported.
+Owned<GstBuffer> wrap_shot(const v4l2::Shot& shot);
+
+/// `frame` views `shot`. It is copied only for a peer that reads no `GstVideoMeta` and expects another
+/// layout.
+Owned<GstBuffer> wrap_picture(const v4l2::Shot& shot, const Frame& frame, const VideoCaps& video,
+                              bool peer_reads_meta);
+
+}  // namespace clumen::gst
