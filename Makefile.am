@@ -21,6 +21,7 @@ pkgconfig_DATA = pkgconfig/clumen.pc
 
 include modules/local.mk
 include xcore/local.mk
+include modules/calibration/local.mk
 include modules/io/local.mk
 include modules/tuning/local.mk
 include modules/opencv/local.mk

@@ -4,6 +4,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "config.h"
+#include "tools/calibrate.h"
 #include "tools/commands.h"
 #include "tools/print.h"
 #include "tools/values.h"
@@ -48,6 +49,16 @@ void add_color_flags(const Group& group, Text prefix, Colorimetry& color) {
                  [&](Text v) { color.transfer = parse_transfer(v); });
 }
 
+void add_layout_flags(const Group& group, io::InputOptions& input) {
+    group.option("--size", "WxH", "Size of headerless frames, or of a camera's",
+                 [&](Text v) { std::tie(input.width, input.height) = parse_size(v); });
+    group.option("--format", "F",
+                 "Their pixel format, such as nv12, rggb10 or bggr10p; for a camera, mjpeg too",
+                 [&](Text v) { std::tie(input.pixels, input.camera.encoding) = parse_input_format(v); });
+    group.option("--stride", "BYTES", "From one of their rows to the next, if padded",
+                 [&](Text v) { input.stride = parse_count(v, 1); });
+}
+
 void add_input_flags(const Group& group, JobOptions& job) {
     io::InputOptions& input = job.input;
     io::Selection& selection = job.selection;
@@ -56,13 +67,7 @@ void add_input_flags(const Group& group, JobOptions& job) {
                 "A file, numbered files (in%04d.png), -, /dev/videoN or sim: (a simulated sensor)",
                 [&](Text v) { job.inputs.push_back(v); })
         ->take_all();
-    group.option("--size", "WxH", "Size of headerless frames, or of a camera's",
-                 [&](Text v) { std::tie(input.width, input.height) = parse_size(v); });
-    group.option("--format", "F",
-                 "Their pixel format, such as nv12, rggb10 or bggr10p; for a camera, mjpeg too",
-                 [&](Text v) { std::tie(input.pixels, input.camera.encoding) = parse_input_format(v); });
-    group.option("--stride", "BYTES", "From one of their rows to the next, if padded",
-                 [&](Text v) { input.stride = parse_count(v, 1); });
+    add_layout_flags(group, input);
     group.option("--fps", "N[/D]", "Frame rate of a camera, or of input that has none (30)",
                  [&](Text v) { input.rate = parse_rate(v); });
     group.option("--start", "FRAME|MM:SS.s", "The first frame, counted from 0",
@@ -159,6 +164,59 @@ void add_compile_command(CLI::App& app, CompileOptions& options, JobOptions& job
     sources.option("--flags", "TEXT", "For the compiler's command line", [&](Text v) { build.flags = v; });
 }
 
+/// These are taken as they come, since each belongs to the picture before it.
+void add_shot_flags(const Group& group, std::vector<ShotOptions>& shots) {
+    const auto in_order = [&](Text names, Text value_name, Text help, const std::function<void(Text)>& take) {
+        group.option(names, value_name, help, take)->take_all()->trigger_on_parse();
+    };
+    const auto latest = [&]() -> ShotOptions& { return shots.empty() ? shots.emplace_back() : shots.back(); };
+    const auto add = [&shots, latest](Text path, bool is_flat) {
+        ShotOptions& shot = latest().path.empty() ? latest() : shots.emplace_back();
+        shot.path = path;
+        shot.is_flat = is_flat;
+    };
+    const auto once = [](auto& field, const auto& value) {
+        if (field != std::remove_cvref_t<decltype(field)>{})
+            fail(ErrorCode::InvalidArgument, "given twice for one picture; put each after its own -i");
+        field = value;
+    };
+    in_order("-i,--input", "RAW", "A Bayer picture of a ColorChecker; one for each light",
+             [=](Text v) { add(v, false); });
+    in_order("--flat", "RAW", "A Bayer picture of an even surface, for lens shading",
+             [=](Text v) { add(v, true); });
+    in_order("--corners", "X,Y,...", "The centres of patches 1, 6, 19 and 24; else the chart is searched for",
+             [=](Text v) {
+                 const auto n = parse_numbers(v, {8}, 0, max_frame_size);
+                 once(latest().corners,
+                      calibration::Corners{{{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}}});
+             });
+    in_order("--temperature", "KELVIN", "Of the light; else it is estimated",
+             [=](Text v) { once(latest().temperature, parse_numbers(v, {1}, 1000, 40000)[0]); });
+    in_order("--gain", "G", "The sensor's gain, for the noise model (1)",
+             [=](Text v) { once(latest().gain, parse_numbers(v, {1}, 1, 4096)[0]); });
+    in_order("--preview", "FILE.png", "Draw the patches that were sampled",
+             [=](Text v) { once(latest().preview, v); });
+}
+
+void add_calibrate_command(CLI::App& app, ColorCalibrationOptions& options) {
+    CLI::App& command = *app.add_subcommand("calibrate", "Measure a camera from its pictures")
+                             ->require_subcommand(0, 1)
+                             ->add_subcommand("color", "Make a tuning file from pictures of a ColorChecker")
+                             ->alias("colour");
+    add_shot_flags({command, "Pictures, each followed by its own flags"}, options.shots);
+    const Group all{command, "For all pictures"};
+    add_layout_flags(all, options.input);
+    all.option("--start", "FRAME", "The frame to use, counted from 0",
+               [&](Text v) { options.selection.start = parse_start(v); });
+    all.option("--black-level", "N[,N,N,N]", "In sensor codes; else the file's own, or 0", [&](Text v) {
+        options.black = parse_numbers(v, {1, 4}, 0, 65535);
+    });
+    all.option("--white-level", "N", "Where the sensor clips; else the file's own, or the greatest code",
+               [&](Text v) { options.white = parse_numbers(v, {1}, 1, 65535)[0]; });
+    Group{command, "Output"}.option("-o,--output", "FILE", "The tuning file",
+                                    [&](Text v) { options.output = v; });
+}
+
 /// CLI11 would only list what is left over. Its first word is usually a misspelling.
 void refuse_extras(const CLI::App& app, const CLI::App& command) {
     const std::vector<std::string> extras = app.remaining(true);
@@ -170,11 +228,11 @@ void refuse_extras(const CLI::App& app, const CLI::App& command) {
             for (Text name : option->get_lnames()) names.push_back("--" + name);
         fail(ErrorCode::InvalidArgument, "unknown flag '{}'; {}", word, suggest(word, names));
     }
-    if (&command != &app)
+    if (command.get_subcommands({}).empty())
         fail(ErrorCode::InvalidArgument,
              "unexpected argument '{}'; files follow -i and -o, and a pipeline goes in quotes",
              extras.front());
-    for (const CLI::App* other : app.get_subcommands({})) names.push_back(other->get_name());
+    for (const CLI::App* other : command.get_subcommands({})) names.push_back(other->get_name());
     fail(ErrorCode::InvalidArgument, "unknown command '{}'; {}", word, suggest(word, names));
 }
 
@@ -190,11 +248,14 @@ const CLI::App* parse(CLI::App& app, int argc, char** argv) {
             fail(ErrorCode::InvalidArgument, "-p is given twice; join the handlers with '!' in one pipeline");
         fail(ErrorCode::InvalidArgument, "{}; see --help", error.what());
     }
-    const CLI::App* command = app.get_subcommands().empty() ? &app : app.get_subcommands().front();
+    const CLI::App* command = &app;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
     refuse_extras(app, *command);
     if (command == &app)
         fail(ErrorCode::InvalidArgument, "name a command, such as run; `clumen --help` lists them");
-    if (command->get_name() == "compile") return command;
+    if (command->get_name() == "calibrate")
+        fail(ErrorCode::InvalidArgument, "name what to calibrate, as in: clumen calibrate color");
+    if (command->get_name() == "compile" || command->get_parent() != &app) return command;
     for (const char* flag : {"--input", "--output"})
         if (const CLI::Option* option = command->get_option_no_throw(flag); option && option->empty())
             fail(ErrorCode::InvalidArgument, "{} needs -{} (or {}); see --help", command->get_name(),
@@ -230,6 +291,8 @@ void run_command_line(int argc, char** argv) {
                 [&](Text v) { budget = parse_count(v, 1); });
     CompileOptions compilation;
     add_compile_command(app, compilation, job);
+    ColorCalibrationOptions color;
+    add_calibrate_command(app, color);
     app.add_subcommand("devices", "List the OpenCL devices and the cameras");
 #ifdef HAVE_VA
     std::string node = "/dev/dri/renderD128";
@@ -252,6 +315,7 @@ void run_command_line(int argc, char** argv) {
     if (command == "plan") plan(job, with_source);
     if (command == "autotune") autotune(job, budget);
     if (command == "compile") compile(compilation, job);
+    if (command == "color") calibrate_color(color);
     if (command == "devices") devices();
 #ifdef HAVE_VA
     if (command == "check-interop") check_interop(node, job.device);

@@ -1,10 +1,15 @@
 # All of the command but main(), so that the tests can link its parts.
 noinst_LTLIBRARIES += tools/libcommand.la
-tools_libcommand_la_LIBADD = modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
+tools_libcommand_la_LIBADD = modules/calibration/libcalibration.la modules/tuning/libtuning.la \
+	modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
 tools_libcommand_la_SOURCES = \
 	tools/autotune.cpp \
 	tools/bench.cpp \
 	tools/cache.cpp \
+	tools/calibrate.h \
+	tools/calibrate_color.cpp \
+	tools/calibrate_report.cpp \
+	tools/calibrate_report.h \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \

@@ -67,23 +67,12 @@ private:
     int64_t frame_number_ = 0;
 };
 
-/// For files that may not exist yet.
-bool same_place(const std::string& a, const std::string& b) {
-    const auto resolved = [](const std::string& path) {
-        std::error_code unreadable;
-        const auto whole =
-            std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable), unreadable);
-        return unreadable ? path : whole.string();
-    };
-    return resolved(a) == resolved(b);
-}
-
 /// Exposure and white balance need some frames to settle, in the camera or in the pipeline. So for one
 /// picture from a camera, this many are processed and thrown away first.
 constexpr int64_t settling_frames = 30;
 
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
-    if (!options.trace.empty() && same_place(options.trace, output.path))
+    if (!options.trace.empty() && io::same_place(options.trace, output.path))
         fail(ErrorCode::InvalidArgument, "the trace and the output are both {}",
              io::output_name(output.path));
     Inputs inputs(options);

@@ -36,6 +36,22 @@ int64_t parse_count(std::string_view text, int64_t least) {
     return *count;
 }
 
+std::vector<double> parse_numbers(std::string_view text, const std::vector<size_t>& counts, double least,
+                                  double most) {
+    std::vector<double> numbers;
+    for (const std::string& part : split(text, ',')) {
+        const auto number = parse_number(trim(part));
+        if (!number || *number < least || *number > most)
+            fail_not(part, format("a number from {} to {}", least, most));
+        numbers.push_back(*number);
+    }
+    if (std::ranges::count(counts, numbers.size()) > 0) return numbers;
+    std::vector<std::string> wanted(counts.size());
+    std::ranges::transform(counts, wanted.begin(), [](size_t count) { return std::to_string(count); });
+    fail(ErrorCode::InvalidArgument, "'{}' has {} numbers, not {}", text, numbers.size(),
+         join(wanted, " or "));
+}
+
 std::pair<int, int> parse_size(std::string_view text) {
     const auto parts = split(lowercase(text), 'x');
     const auto width = whole_number(trim(parts.front()), 0, INT_MAX);

@@ -7,6 +7,9 @@ namespace clumen::cli {
 
 /// A whole number from `least` up.
 int64_t parse_count(std::string_view text, int64_t least);
+/// With commas between them, and as many as one of `counts`.
+std::vector<double> parse_numbers(std::string_view text, const std::vector<size_t>& counts, double least,
+                                  double most);
 /// "1920x1080".
 std::pair<int, int> parse_size(std::string_view text);
 /// "30", "30000/1001" or "29.97".

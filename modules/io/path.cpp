@@ -66,6 +66,15 @@ void refuse_overwriting(const std::vector<std::string>& inputs, const std::vecto
              output_name(*both));
 }
 
+bool same_place(const std::string& a, const std::string& b) {
+    const auto resolved = [](const std::string& path) {
+        std::error_code unreadable;
+        const fs::path whole = fs::weakly_canonical(fs::absolute(path, unreadable), unreadable);
+        return unreadable ? path : whole.string();
+    };
+    return resolved(a) == resolved(b);
+}
+
 std::optional<NumberedName> NumberedName::parse(const std::string& path) {
     const size_t file_name = path.rfind('/') + 1;  // Wraps to zero where there is no slash.
     for (size_t at = path.find('%', file_name); at != std::string::npos; at = path.find('%', at + 1)) {

@@ -27,6 +27,9 @@ std::optional<std::string> find_same_file(const std::vector<std::string>& inputs
 void refuse_overwriting(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs,
                         std::string_view role = "output");
 
+/// For outputs, which may not exist yet.
+bool same_place(const std::string& a, const std::string& b);
+
 /// A file name with a place for a frame's number, such as `shot%04d.png`.
 class NumberedName {
 public:

@@ -16,11 +16,12 @@ void check_heading(const JsonField& root) {
 }
 
 void read_levels(const JsonField& levels, Tuning& tuning) {
-    levels.allow_only({"bits", "black", "white"});
+    levels.allow_only({"bits", "black", "white", "flare"});
     const double codes = std::exp2(levels["bits"].integer({8, 16}));
     const double white = levels.number_or("white", {1, codes - 1}, codes - 1);
     if (levels.has("white")) tuning.white_level = white / codes;
     const auto black = levels.find("black");
+    if (!black && levels.has("flare")) levels["flare"].refuse("needs black beside it");
     if (!black) return;
     const Limits limits{0, white - 1};
     std::array<double, 4> sites{};
@@ -28,7 +29,10 @@ void read_levels(const JsonField& levels, Tuning& tuning) {
         sites = black->array<4>(limits);
     else
         sites.fill(black->number(limits));
-    for (double& level : sites) level /= codes;
+    if (const auto flare = levels.find("flare"))
+        tuning.flare = flare->array<3>({0, limits.most - std::ranges::max(sites)});
+    for (double& level : tuning.flare) level /= codes;
+    for (size_t site = 0; site < 4; ++site) sites[site] = sites[site] / codes + tuning.flare[(site + 1) / 2];
     tuning.black_level = sites;
 }
 

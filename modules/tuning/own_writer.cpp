@@ -36,9 +36,14 @@ Json levels_of(const Tuning& tuning, int bits) {
     Json levels{{"bits", bits}};
     if (tuning.black_level) {
         std::array<double, 4> black = *tuning.black_level;
-        for (double& level : black) level = std::ldexp(level, bits);
+        // Rounded, so that levels which were equal before flare was added are so again.
+        for (size_t site = 0; site < 4; ++site)
+            black[site] =
+                std::round(std::ldexp(black[site] - tuning.flare[(site + 1) / 2], bits) * 1e4) / 1e4;
         levels["black"] = std::ranges::count(black, black[0]) == 4 ? Json(black[0]) : Json(black);
     }
+    if (std::ranges::max(tuning.flare) > 0)
+        for (const double level : tuning.flare) levels["flare"].push_back(std::ldexp(level, bits));
     if (tuning.white_level) levels["white"] = std::ldexp(*tuning.white_level, bits);
     return levels;
 }

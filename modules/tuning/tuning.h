@@ -50,6 +50,9 @@ struct Tuning {
     /// From linear light to values for display, both from 0 to 1.
     PiecewiseLinear<> tone_curve;
 
+    /// For red, green and blue: the part of `black_level` that is stray light. Files keep the two apart.
+    std::array<double, 3> flare{};
+
     bool operator==(const Tuning&) const = default;
 };
 

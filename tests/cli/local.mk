@@ -8,6 +8,9 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/support/fixtures.cpp \
 	tests/support/frames.cpp \
 	tests/support/main.cpp \
+	tests/calibration/camera.h \
+	tests/calibration/command_test.cpp \
+	tests/calibration/maths_test.cpp \
 	tests/cli/bad_input_test.cpp \
 	tests/cli/compile_test.cpp \
 	tests/cli/files_test.cpp \

@@ -56,6 +56,14 @@ TEST(TuningFile, AnyPartMayBeMissing) {
         EXPECT_EQ(parse_tuning("written", write_tuning(tuning)), tuning);
 }
 
+TEST(TuningFile, FlareIsPartOfBlackButKeptApartInTheFile) {
+    const Tuning tuning =
+        parse_tuning("a", changed(sample(), "[64, 63.5, 63.5, 66]", R"(64, "flare": [1, 4, 2])"));
+    EXPECT_THAT(*tuning.black_level, ElementsAre(65 / 1024.0, 68 / 1024.0, 68 / 1024.0, 66 / 1024.0));
+    EXPECT_THAT(write_tuning(tuning, 10),
+                testing::AllOf(testing::HasSubstr(R"("black": 64,)"), testing::HasSubstr("[1, 4, 2]")));
+}
+
 TEST(TuningFile, IsReadHoweverAnEditorSavedIt) {
     std::string windows = "\xEF\xBB\xBF// Mine\r\n";
     std::string wide = "\xFF\xFE";

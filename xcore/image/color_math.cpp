@@ -21,14 +21,6 @@ std::array<double, 6> chromaticities(Primaries primaries) {
     }
 }
 
-Matrix3 rgb_to_xyz(Primaries primaries) {
-    const auto [rx, ry, gx, gy, bx, by] = chromaticities(primaries);
-    const Matrix3 directions{{rx, gx, bx, ry, gy, by, 1 - rx - ry, 1 - gx - gy, 1 - bx - by}};
-    const Matrix3 d65_in_first_column{{0.3127 / 0.3290, 0, 0, 1, 0, 0, 0.3583 / 0.3290, 0, 0}};
-    const auto lengths = (directions.inverse() * d65_in_first_column).m;
-    return directions * Matrix3{{lengths[0], 0, 0, 0, lengths[3], 0, 0, 0, lengths[6]}};
-}
-
 }  // namespace
 
 Matrix3 Matrix3::operator*(const Matrix3& right) const {
@@ -64,6 +56,14 @@ Matrix3 rgb_to_yuv_matrix(YuvMatrix matrix) {
     const double u = 0.5 / (1 - b);
     const double v = 0.5 / (1 - r);
     return {{r, g, b, -r * u, -g * u, 0.5, 0.5, -g * v, -b * v}};
+}
+
+Matrix3 rgb_to_xyz(Primaries primaries) {
+    const auto [rx, ry, gx, gy, bx, by] = chromaticities(primaries);
+    const Matrix3 directions{{rx, gx, bx, ry, gy, by, 1 - rx - ry, 1 - gx - gy, 1 - bx - by}};
+    const Matrix3 d65_in_first_column{{0.3127 / 0.3290, 0, 0, 1, 0, 0, 0.3583 / 0.3290, 0, 0}};
+    const auto lengths = (directions.inverse() * d65_in_first_column).m;
+    return directions * Matrix3{{lengths[0], 0, 0, 0, lengths[3], 0, 0, 0, lengths[6]}};
 }
 
 Matrix3 gamut_matrix(Primaries from, Primaries to) {

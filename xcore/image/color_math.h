@@ -20,6 +20,9 @@ struct Matrix3 {
 /// R, G, B to Y in 0..1 and U, V in -0.5..0.5.
 Matrix3 rgb_to_yuv_matrix(YuvMatrix matrix);
 
+/// Linear RGB to CIE XYZ, with white at D65 and a Y of 1.
+Matrix3 rgb_to_xyz(Primaries primaries);
+
 /// Between linear RGB spaces, all of which have a D65 white.
 Matrix3 gamut_matrix(Primaries from, Primaries to);
 

@@ -1,0 +1,26 @@
+// Lens shading, from a picture of something even.
+#pragma once
+
+#include "modules/calibration/homography.h"
+#include "modules/calibration/raw_picture.h"
+#include "modules/tuning/tuning.h"
+
+namespace clumen::calibration {
+
+struct FlatField {
+    static constexpr int columns = 32;
+    static constexpr int rows = 24;
+
+    /// As a `ShadingGrid` holds them.
+    std::array<std::vector<double>, 3> gains;
+    /// The light's colour, at the centre.
+    Rgb color{};
+
+    /// Throws `BadData` if the picture is clipped, dark or not even.
+    static FlatField measure(const RawPicture& picture);
+};
+
+/// The grid's gains at `place`, which runs from 0 to 1 across and down the picture.
+Rgb shading_at(const ShadingGrid& grid, double temperature, Point place);
+
+}  // namespace clumen::calibration

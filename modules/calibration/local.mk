@@ -1,0 +1,28 @@
+# The maths of `clumen calibrate`, which needs no device. libclumen hides color_math, so this has its own copy.
+noinst_LTLIBRARIES += modules/calibration/libcalibration.la
+modules_calibration_libcalibration_la_SOURCES = \
+	modules/calibration/chart.cpp \
+	modules/calibration/chart.h \
+	modules/calibration/color_calibration.cpp \
+	modules/calibration/color_calibration.h \
+	modules/calibration/color_fit.cpp \
+	modules/calibration/color_fit.h \
+	modules/calibration/find_chart.cpp \
+	modules/calibration/find_chart.h \
+	modules/calibration/flat_field.cpp \
+	modules/calibration/flat_field.h \
+	modules/calibration/flat_spots.cpp \
+	modules/calibration/flat_spots.h \
+	modules/calibration/homography.cpp \
+	modules/calibration/homography.h \
+	modules/calibration/least_squares.cpp \
+	modules/calibration/least_squares.h \
+	modules/calibration/noise_fit.cpp \
+	modules/calibration/noise_fit.h \
+	modules/calibration/preview.cpp \
+	modules/calibration/preview.h \
+	modules/calibration/raw_picture.cpp \
+	modules/calibration/raw_picture.h \
+	modules/calibration/temperature.cpp \
+	modules/calibration/temperature.h \
+	xcore/image/color_math.cpp
