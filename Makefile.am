@@ -35,4 +35,5 @@ include tests/control/local.mk
 include tests/embedding/local.mk
 include tests/va/local.mk
 include tests/camera/local.mk
+include tests/gstreamer/local.mk
 include bench/local.mk

@@ -70,9 +70,9 @@ CLUMEN_OPTION([gstva], [GSTVA], [gstreamer-va-1.0 >= 1.22 libva], [VA surfaces i
 AC_SUBST([gstplugindir], ['${libdir}/gstreamer-1.0'])
 CLUMEN_OPTION([gtest], [GTEST], [gtest gmock], [the tests (they need RapidCheck too)])
 have_gstcheck=no
-AS_IF([test "$with_gstreamer$with_gtest" = yesyes],
+AS_IF([test "$with_gstreamer" = yes],
       [PKG_CHECK_MODULES([GSTCHECK], [gstreamer-check-1.0 gstreamer-controller-1.0], [have_gstcheck=yes],
-                         [AC_MSG_WARN([without gstreamer-check-1.0, the elements will not be tested])])])
+                         [AC_MSG_WARN([without gstreamer-check-1.0, the elements will not be tested or timed])])])
 AM_CONDITIONAL([HAVE_GSTCHECK], [test "$have_gstcheck" = yes])
 
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],

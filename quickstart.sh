@@ -20,7 +20,7 @@ packages=(
     libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev gstreamer1.0-tools
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales v4l-utils)
-test_packages+=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-libav)
+test_packages+=(gstreamer1.0-plugins-{base,good} gstreamer1.0-libav)
 
 # Standard output is left to the command, which may be writing frames to it.
 set_up() {

@@ -26,3 +26,13 @@ bench_clumen_bench_CPPFLAGS += -DHAVE_NPP -isystem $(CUDA_DIR)/include
 bench_clumen_bench_LDFLAGS += -L$(CUDA_DIR)/lib64 -L$(CUDA_DIR)/lib -R$(CUDA_DIR)/lib64 -R$(CUDA_DIR)/lib
 bench_clumen_bench_LDADD += -lnppicc -lnppidei -lnppif -lnppc -lcudart
 endif
+
+if HAVE_GSTCHECK
+noinst_PROGRAMS += bench/clumen-bench-gstreamer
+bench_clumen_bench_gstreamer_CPPFLAGS = $(AM_CPPFLAGS) $(gstreamer_cppflags) \
+	-DPLUGIN_FILE='"$(abs_builddir)/plugins/gstreamer/.libs/libgstclumen.so"'
+bench_clumen_bench_gstreamer_LDADD = \
+	plugins/gstreamer/libcaps.la libclumen.la xcore/libtext.la $(GSTCHECK_LIBS) $(GSTREAMER_LIBS) $(OPENCL_LIBS)
+EXTRA_bench_clumen_bench_gstreamer_DEPENDENCIES = plugins/gstreamer/libgstclumen.la
+bench_clumen_bench_gstreamer_SOURCES = bench/gstreamer.cpp
+endif

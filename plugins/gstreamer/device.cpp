@@ -91,18 +91,17 @@ bool answer_context_query(GstQuery* query, const Ref<Device>& device) {
     return true;
 }
 
-void accept_device_memory(GstQuery* query, const Ref<Device>& device) {
-    const Owned<GstStructure> fields(gst_structure_new_empty(context_type));
-    BoxedDevice::set(fields.get(), "device", device);
-    gst_query_add_allocation_meta(query, device_memory_api(), fields.get());
+void accept_device_memory(GstQuery* allocation) {
+    gst_query_add_allocation_meta(allocation, device_memory_api(), nullptr);
 }
 
-bool accepts_device_memory(GstQuery* query, const Ref<Device>& device) {
-    guint index = 0;
-    if (!gst_query_find_allocation_meta(query, device_memory_api(), &index)) return false;
-    const GstStructure* fields = nullptr;
-    gst_query_parse_nth_allocation_meta(query, index, &fields);
-    return BoxedDevice::get(fields, "device") == device;
+bool accepts_device_memory(GstPad* pad, GstQuery* allocation, const Ref<Device>& device) {
+    if (!gst_query_find_allocation_meta(allocation, device_memory_api(), nullptr)) return false;
+    const Owned<GstQuery> query(gst_query_new_context(context_type));
+    gst_pad_peer_query(pad, query.get());
+    GstContext* theirs = nullptr;
+    gst_query_parse_context(query.get(), &theirs);
+    return theirs && BoxedDevice::get(gst_context_get_structure(theirs), "device") == device;
 }
 
 }  // namespace clumen::gst

@@ -46,8 +46,9 @@ bool answer_context_query(GstQuery* query, const Ref<Device>& device);
 /// has been given one. Null if nobody has any.
 Owned<GstContext> find_context(GstElement* element, const char* type);
 
-/// For an allocation query: says that buffers may be in the memory of `device`, and asks whether they may.
-void accept_device_memory(GstQuery* query, const Ref<Device>& device);
-bool accepts_device_memory(GstQuery* query, const Ref<Device>& device);
+/// Says, in answer to an allocation query, that buffers may be in device memory.
+void accept_device_memory(GstQuery* allocation);
+/// Whether the peer of `pad` has said so, and works on `device`.
+bool accepts_device_memory(GstPad* pad, GstQuery* allocation, const Ref<Device>& device);
 
 }  // namespace clumen::gst

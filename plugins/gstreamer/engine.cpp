@@ -28,15 +28,18 @@ void Parcel::complete() {
 
 Engine::Engine(const Ref<Recipe>& recipe, Ref<Device> device, const Input& input, const Output& output)
     : recipe_(recipe),
-      version_(recipe->version()),
+      version_(output.version),
       device_(std::move(device)),
       input_(input),
       request_(output.request),
       geometry_(output.geometry),
       pipeline_(recipe->pipeline(device_->context(), input.intake, {.frames_in_flight = frames_in_flight})) {
+    std::vector<Link::Values> values;
+    for (const Ref<Link>& link : recipe->links()) values.push_back(link->values());
     pipeline_.configure(input.format, request_);
     plan_ = pipeline_.plan();
-    for (const Ref<Link>& link : recipe->links()) link->accept();
+    if (is_stale()) return;
+    for (size_t i = 0; i < values.size(); ++i) recipe->links()[i]->accept(std::move(values[i]));
 }
 
 bool Engine::runs(const Ref<Recipe>& recipe, const Input& input, const FrameFormat& request) const {

@@ -1,5 +1,7 @@
 #include "plugins/gstreamer/link.h"
 
+#include "plugins/gstreamer/boundary.h"
+
 namespace clumen::gst {
 
 Link::Link(std::string name, Ref<CLImageHandler> handler,
@@ -9,6 +11,7 @@ Link::Link(std::string name, Ref<CLImageHandler> handler,
     for (const auto& [parameter, text] : given)
         if (parameter != "name")
             values_[parameter] = find_parameter(parameters, handler_->info().name, parameter).check(text);
+    accepted_ = values_;
 }
 
 void Link::set(const std::string& parameter, const Value& value) {
@@ -35,9 +38,14 @@ void Link::check() const {
     handler_->check();
 }
 
-void Link::accept() {
+Link::Values Link::values() const {
     const std::scoped_lock lock(mutex_);
-    accepted_ = values_;
+    return values_;
+}
+
+void Link::accept(Values compiled) {
+    const std::scoped_lock lock(mutex_);
+    accepted_ = std::move(compiled);
 }
 
 bool Link::take_back() {
@@ -48,8 +56,8 @@ bool Link::take_back() {
         const Value& before = accepted_[parameter.name];
         // Setting or unsetting even a live parameter may change the plan.
         if (now == before || (parameter.live && now != Value() && before != Value())) continue;
-        set(parameter.name, before);
-        changed = true;
+        // It may be one that a `kernel` has just lost, with its file.
+        changed |= failure_of([&] { set(parameter.name, before); }).empty();
     }
     return changed;
 }

@@ -28,14 +28,15 @@ public:
     /// Throws if it cannot start.
     void check() const;
 
-    /// `accept` says that the values now are running. `take_back` returns to those, as far as they shape the
-    /// plan, and tells whether that changed any.
-    void accept();
+    using Values = std::map<std::string, Value>;
+    Values values() const;
+
+    /// `accept` says that these values have been compiled. `take_back` returns to them, as far as they shape
+    /// the plan, and tells whether that changed any.
+    void accept(Values compiled);
     bool take_back();
 
 private:
-    using Values = std::map<std::string, Value>;
-
     std::string name_;
     Ref<CLImageHandler> handler_;
     mutable std::recursive_mutex mutex_;

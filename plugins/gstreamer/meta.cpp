@@ -80,6 +80,7 @@ void stretch_meta(GstMeta* meta, GstBuffer* from, GstBuffer* to, const FrameForm
 }  // namespace
 
 void register_meta() {
+    BoxedControl::type();
     // With no tags, converters and scalers pass it on.
     static std::array<const gchar*, 1> tags{};
     if (!gst_meta_get_info(meta_name))

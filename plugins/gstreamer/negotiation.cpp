@@ -157,6 +157,7 @@ Output complete(const Candidate& candidate, const Recipe& recipe, const Input& i
 
 Output choose_output(const Recipe& recipe, const Input& input, const GstCaps* input_caps,
                      const GstCaps* downstream, const std::set<MemoryKind>& ruled_out) {
+    const unsigned version = recipe.version();
     const FrameFormat natural = recipe.outline(input).output;
     const Owned<GstCaps> allowed(gst_caps_intersect_full(
         without_drm(downstream).get(), supported_caps(GST_PAD_SRC).get(), GST_CAPS_INTERSECT_FIRST));
@@ -167,6 +168,7 @@ Output choose_output(const Recipe& recipe, const Input& input, const GstCaps* in
             failure_of([&] { output = complete(candidate, recipe, input, input_caps); });
         if (first_fault.empty()) first_fault = fault;
         if (!fault.empty()) continue;
+        output.version = version;
         // Of the two spellings of a dma-buf, the first that downstream takes.
         output.caps.reset(gst_caps_fixate(gst_caps_intersect_full(
             with_drm(output.caps.get()).get(), const_cast<GstCaps*>(downstream), GST_CAPS_INTERSECT_FIRST)));

@@ -14,6 +14,8 @@ struct Output {
     /// What to configure the pipeline with.
     FrameFormat request;
     Geometry geometry = Geometry::Kept;
+    /// The recipe's, before any of this was worked out.
+    unsigned version = 0;
 };
 
 /// The best that `recipe` can make of `input`, which came with `input_caps`, within `downstream`. The chain's

@@ -92,7 +92,7 @@ void propose_allocation(GstQuery* query, const Ref<Device>& device, unsigned hel
     if (video.memory == MemoryKind::System) {
         offer = own_pool(device, video, Placement::Host);
         gst_query_add_allocation_param(query, offer.allocator.get(), &needs.params);
-        accept_device_memory(query, device);
+        accept_device_memory(query);
         if (!wants_pool || !configure(offer, needs)) offer.pool.reset();
     }
     gst_query_add_allocation_pool(query, offer.pool.get(), needs.bytes, needs.least, 0);
@@ -109,7 +109,7 @@ OutputPool::OutputPool(GstPad* pad, GstCaps* caps, const Ref<Device>& device, un
         .caps = caps, .bytes = static_cast<guint>(video.layout.bytes), .least = held, .video_meta = !system};
     PoolOffer theirs = read_answer(query.get(), needs);
 
-    const bool on_device = system && accepts_device_memory(query.get(), device);
+    const bool on_device = system && accepts_device_memory(pad, query.get(), device);
     if (theirs.pool && !on_device && (needs.most == 0 || needs.most >= needs.least)) {
         // A plain pool cares only for the layout, so it may as well hold pinned memory.
         const bool plain = G_OBJECT_TYPE(theirs.pool.get()) == GST_TYPE_VIDEO_BUFFER_POOL;

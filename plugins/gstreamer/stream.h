@@ -46,6 +46,7 @@ private:
     Input input_for(const Window& window) const;
     /// Takes back a change that the application made, with a warning, if that is why it fails.
     void negotiate(const Input& input);
+    Output choose(const Recipe& recipe, const Input& input, const std::set<MemoryKind>& ruled_out) const;
     void adopt(const Ref<Recipe>& recipe, const Input& input);
     void install(const Ref<Recipe>& recipe, const Input& input, const Output& output);
     void open_device(MemoryKind output);
@@ -62,7 +63,6 @@ private:
         Lender input;
         Lender output;
         Owned<GstCaps> input_caps;
-        Owned<GstCaps> output_caps;
         std::unique_ptr<OutputPool> pool;
         Ref<Engine> engine;
         GstSegment segment{};

@@ -40,11 +40,14 @@ Input Stream::input_for(const Window& window) const {
 void Stream::negotiate(const Input& input) {
     for (;;) {
         const Ref<Recipe> recipe = handlers_.checked_recipe();
+        const unsigned version = recipe->version();
         try {
             return adopt(recipe, input);
         } catch (const Error& error) {
             gst_pad_mark_reconfigure(source_);
             if (GST_PAD_IS_FLUSHING(source_)) return;
+            // Another thread has changed a parameter under it.
+            if (recipe->version() != version) continue;
             if (!now_.engine || error.code() == ErrorCode::Device ||
                 !handlers_.take_back(recipe, now_.engine->recipe()))
                 throw;
@@ -53,36 +56,44 @@ void Stream::negotiate(const Input& input) {
     }
 }
 
+Output Stream::choose(const Recipe& recipe, const Input& input, const std::set<MemoryKind>& ruled_out) const {
+    const auto within = [&](GstCaps* allowed) {
+        return choose_output(recipe, input, now_.input_caps.get(), allowed, ruled_out);
+    };
+    try {
+        return within(Owned<GstCaps>(gst_pad_peer_query_caps(source_, nullptr)).get());
+    } catch (const Error&) {
+        // Downstream may want something new, yet take the frames that are already on their way.
+        Output as_before;
+        const Owned<GstCaps> before(gst_pad_get_current_caps(source_));
+        if (before && gst_pad_peer_query_accept_caps(source_, before.get()))
+            failure_of([&] { as_before = within(before.get()); });
+        if (!as_before.caps) throw;
+        return as_before;
+    }
+}
+
 void Stream::adopt(const Ref<Recipe>& recipe, const Input& input) {
     gst_pad_check_reconfigure(source_);
-    Owned<GstCaps> downstream(gst_pad_peer_query_caps(source_, nullptr));
-    // Downstream may want something new, yet take the frames that are already on their way.
-    if (now_.output_caps && !gst_caps_is_any(downstream.get()) &&
-        gst_pad_peer_query_accept_caps(source_, now_.output_caps.get()) &&
-        !failure_of([&] {
-             choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), {});
-         }).empty())
-        downstream.reset(gst_caps_ref(now_.output_caps.get()));
-
     std::set<MemoryKind> ruled_out;
-    Output output = choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), ruled_out);
-    for (;;) {
+    for (Output output = choose(*recipe, input, ruled_out);;) {
+        install(recipe, input, output);
+        const Ref<Device>& device = now_.output.device;
+        const unsigned filling =
+            now_.engine->plan().latency + 1 + (device->is_discrete() ? Outlet::capacity : 0);
         try {
-            install(recipe, input, output);
+            now_.pool = std::make_unique<OutputPool>(source_, output.caps.get(), device, filling);
             break;
         } catch (const Error& error) {
             // Only the allocation query can tell that downstream lends no surfaces or dma-bufs.
-            if (now_.pool || error.code() != ErrorCode::Unsupported ||
-                !ruled_out.insert(now_.output.video.memory).second ||
-                !failure_of([&] {
-                     output =
-                         choose_output(*recipe, input, now_.input_caps.get(), downstream.get(), ruled_out);
-                 }).empty())
+            ruled_out.insert(now_.output.video.memory);
+            if (ruled_out.contains(MemoryKind::System) ||
+                !failure_of([&] { output = choose(*recipe, input, ruled_out); }).empty())
                 throw;
             GST_INFO_OBJECT(element_, "%s", error.what());
         }
     }
-    // The allocation query goes unanswered during a flush.
+    // Caps and queries get nowhere during a flush.
     if (GST_PAD_IS_FLUSHING(source_)) gst_pad_mark_reconfigure(source_);
     handlers_.children();
     announce();
@@ -95,20 +106,16 @@ void Stream::install(const Ref<Recipe>& recipe, const Input& input, const Output
     // Compiled first, so that the old one is untouched if that fails.
     const bool same_engine = now_.engine && now_.engine->runs(recipe, input, output.request);
     const Ref<Engine> engine = same_engine ? now_.engine : make_ref<Engine>(recipe, device, input, output);
-    const bool same_caps = now_.output_caps && gst_caps_is_equal(now_.output_caps.get(), output.caps.get());
+    const Owned<GstCaps> sent(gst_pad_get_current_caps(source_));
+    const bool same_caps = sent && gst_caps_is_equal(sent.get(), output.caps.get());
     if (!same_engine || !same_caps) drain();
     catch_up();
     now_.engine = engine;
     now_.pool.reset();
     now_.output.video = video;
-    now_.output_caps.reset(gst_caps_ref(output.caps.get()));
-    if (!same_caps || !gst_pad_has_current_caps(source_))
-        gst_pad_push_event(source_, gst_event_new_caps(output.caps.get()));
-
+    if (!same_caps) gst_pad_push_event(source_, gst_event_new_caps(output.caps.get()));
     // Where the device shares the host's memory there is no transfer for the kernels to overlap.
     outlet_.use_thread(device->is_discrete());
-    const unsigned filling = engine->plan().latency + 1 + (device->is_discrete() ? Outlet::capacity : 0);
-    now_.pool = std::make_unique<OutputPool>(source_, output.caps.get(), device, filling);
 }
 
 void Stream::open_device(MemoryKind output) {
