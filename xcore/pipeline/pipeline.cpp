@@ -89,7 +89,7 @@ struct Pipeline::State {
     }
 
     /// Configures `pipeline` again if a handler has changed, without the edits that do not build.
-    void catch_up(Pipeline& pipeline) {
+    void catch_up(Pipeline& pipeline) const {
         while (executor && chain.structure_version() != version) {
             try {
                 pipeline.configure(inputs, requested);
