@@ -17,13 +17,13 @@ struct ExposureRules {
     double mains = 0;
 };
 
-/// Time multiplied by gain, where a missing one counts as 1.
+/// Time multiplied by gain, where a missing one counts as 1. It is above 0, whatever a camera reports.
 inline double exposure_of(const SensorSettings& settings) {
-    return settings.exposure.value_or(1) * settings.gain.value_or(1);
+    return std::fmax(settings.exposure.value_or(1) * settings.gain.value_or(1), 1e-9);
 }
 
-/// The settings that come nearest to `exposure`. Time goes first, since gain adds no light. A control that the
-/// sensor lacks is taken to stay as in `now`, and is left unset.
+/// The settings that come nearest to `exposure`. Time goes first, since gain adds no light. A control that
+/// the sensor lacks is taken to stay as in `now`, and is left unset.
 SensorSettings split_exposure(double exposure, const ExposureRules& rules, const SensorLimits& limits,
                               const SensorSettings& now);
 

@@ -15,9 +15,10 @@ namespace {
 double patch_level(const Frame& frame, int patch) {
     const auto [x, y] = io::TestScene(640, 360).patch_center(patch);
     double sum = 0;
-    for (int i = 0; i < 144; ++i)
-        sum += reinterpret_cast<const uint16_t*>(
-            frame.row(0, (y & ~1) - 12 + i / 12 * 2))[(x | 1) - 12 + i % 12 * 2];
+    for (int row = (y & ~1) - 12; row < (y & ~1) + 12; row += 2) {
+        const auto* codes = reinterpret_cast<const uint16_t*>(frame.row(0, row));
+        for (int column = (x | 1) - 12; column < (x | 1) + 12; column += 2) sum += codes[column];
+    }
     return sum / 144 / 65535;
 }
 

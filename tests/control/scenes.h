@@ -21,7 +21,8 @@ inline Scene grey(double level) {
 }
 
 /// `front`, shrunk into a rectangle of `back`.
-inline Scene inset(Scene back, Scene front, double left, double top, double width, double height) {
+inline Scene inset(const Scene& back, const Scene& front, double left, double top, double width,
+                   double height) {
     return [=](double x, double y) {
         const double u = (x - left) / width;
         const double v = (y - top) / height;
@@ -46,7 +47,7 @@ inline Frame photograph(const Scene& scene, const ref::Triple& light, PixelForma
     const double white = (1 << pixels.bits()) - 1;
     return paint({pixels, width, height}, [&](int, int x, int y) {
         const int c = x % 2 + y % 2;
-        const double level = light[c] * scene((x / 2 * 2 + 1.0) / width, (y / 2 * 2 + 1.0) / height)[c];
+        const double level = light[c] * scene(1.0 * (x | 1) / width, 1.0 * (y | 1) / height)[c];
         // A little dither, as a real sensor's noise gives.
         return std::min(std::floor(level * white + (x / 2 * 5 + y / 2 * 3) % 16 / 16.0), white);
     });

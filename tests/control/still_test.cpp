@@ -100,6 +100,9 @@ TEST(AutoExposure, BringsAPlainSceneToMiddleGrey) {
     EXPECT_EQ(gain_for(input, "max-digital-gain=2"), 2);
     EXPECT_EQ(gain_for(input, "mode=manual"), 1);
     EXPECT_EQ(gain_for(photograph(grey(0), dim)), 8);
+    Frame misreported = input;
+    misreported.capture.settings = {0, 0};
+    EXPECT_NEAR(gain_for(misreported), 3.6, 0.01);
 }
 
 TEST(AutoExposure, DarkensAFileOnlyWhenAsked) {
