@@ -1,7 +1,6 @@
 #include "tests/reference/sensor.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "tests/reference/color.h"
 #include "tests/reference/curves.h"
@@ -62,26 +61,6 @@ Image white_balance(Image image, const Triple& gains, bool clip_highlights) {
         return clip_highlights ? std::min(value, std::ranges::min(gains)) : value;
     };
     return with_transfer(map_samples(linear, balance), curve);
-}
-
-Triple grey_world(const Image& picture) {
-    const Image image = linear_color(picture);
-    std::array<std::vector<double>, 3> counted;
-    for (int top = 0; top + 1 < image.height(); top += 2) {
-        for (int left = 0; left + 1 < image.width(); left += 2) {
-            std::vector<std::pair<double, int>> block;
-            for (int i = 0; i < 4 * std::ssize(image.planes); ++i) {
-                const auto [plane, x, y] = std::array{i / 4, left + i % 2, top + i / 2 % 2};
-                block.emplace_back(image.planes[plane](x, y), image.color_at(plane, x, y));
-            }
-            if (std::ranges::max(block).first >= 0.98) continue;
-            for (const auto& [value, color] : block) counted[color].push_back(value);
-        }
-    }
-    const auto mean = [&](int c) {
-        return std::reduce(counted[c].begin(), counted[c].end()) / counted[c].size();
-    };
-    return {std::clamp(mean(1) / mean(0), 0.125, 8.0), 1, std::clamp(mean(1) / mean(2), 0.125, 8.0)};
 }
 
 Image demosaic(const Image& mosaic, Demosaic method) {

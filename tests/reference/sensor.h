@@ -13,9 +13,6 @@ Image black_level(Image image, const std::vector<double>& levels, std::optional<
 
 Image white_balance(Image image, const Triple& gains, bool clip_highlights = false);
 
-/// The gains that `white-balance mode=auto` finds.
-Triple grey_world(const Image& picture);
-
 Image demosaic(const Image& mosaic, Demosaic method);
 Image color_matrix(Image image, const Matrix& matrix);
 Image gamma(Image image, Transfer curve);
