@@ -50,8 +50,12 @@ handler_helpers = \
 	modules/control/zone_shading.cpp \
 	modules/control/zone_shading.h \
 	modules/geometry/size_parameter.h \
+	modules/isp/black_estimate.cpp \
+	modules/isp/black_estimate.h \
 	modules/isp/control_handler.cpp \
 	modules/isp/control_handler.h \
+	modules/isp/noise_estimate.cpp \
+	modules/isp/noise_estimate.h \
 	modules/isp/presets.cpp \
 	modules/isp/presets.h \
 	modules/isp/probe.cpp \

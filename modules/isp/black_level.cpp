@@ -3,6 +3,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/graph.h>
 
+#include "modules/isp/black_estimate.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {
@@ -47,13 +48,20 @@ public:
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         picture.sensor = with_tuning(picture, *tuning(settings));
         check_levels(picture, settings);
-        if (settings.enabled("estimate") && !picture.sensor.black_level && !settings.is_set("level"))
+        if (settings.enabled("estimate") && picture.model == ColorModel::Mosaic &&
+            !picture.sensor.black_level && !settings.is_set("level")) {
             graph.warn(
-                "the black level is not known; if shadows look washed out or crushed, set it in sensor "
-                "codes, as in: isp black-level.level=64");
+                "the black level is a guess from the picture; if shadows look washed out or crushed, set it "
+                "in "
+                "sensor codes, as in: isp black-level.level=64");
+            estimate_black(graph, picture);
+        }
         const auto derive = [sensor = picture.sensor, codes = picture.codes,
                              sites = picture.input_sites](const FrameState& frame) {
-            const Levels levels(frame.settings, sensor, codes);
+            Levels levels(frame.settings, sensor, codes);
+            if (const auto guess = frame.notes.find(black_estimate_note);
+                guess != frame.notes.end() && !frame.settings.is_set("level"))
+                levels.black.fill(guess->second[0]);
             std::vector<double> k;
             for (const int site : sites) {
                 // A live change may pass through black above white on its way; that is no reason to stop a

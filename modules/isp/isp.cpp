@@ -14,6 +14,8 @@ HandlerInfo black_level_handler();
 HandlerInfo chroma_denoise_handler();
 HandlerInfo color_matrix_handler();
 HandlerInfo demosaic_handler();
+HandlerInfo exposure_handler();
+HandlerInfo focus_handler();
 HandlerInfo gamma_handler();
 HandlerInfo hue_handler();
 HandlerInfo lens_shading_handler();
@@ -35,13 +37,15 @@ struct StageInfo {
     Needs needs;
 };
 
-/// The control loops come first, so that they measure the sensor's samples and repeat no window's work.
+/// Stages that take statistics come first, so that their kernels repeat no window's work.
 const std::vector<StageInfo>& stage_infos() {
     using enum Needs;
     static const std::vector<StageInfo> stages{{black_level_handler(), Light},
                                                {white_balance_handler(), ColouredLight},
-                                               {bad_pixel_handler(), Mosaic},
+                                               {exposure_handler(), ColouredLight},
+                                               {focus_handler(), ColouredLight},
                                                {raw_denoise_handler(), Mosaic},
+                                               {bad_pixel_handler(), Mosaic},
                                                {lens_shading_handler(), Mosaic},
                                                {demosaic_handler(), Mosaic},
                                                {color_matrix_handler(), ColouredLight},

@@ -14,6 +14,7 @@ struct Preset {
 constexpr Preset presets[] = {
     {"", "black-level.estimate", "on"},
     {"", "white-balance.highlights", "clip"},
+    {"", "white-balance.check", "on"},
     {"", "adjust", "off"},
 
     {"neutral", "tone-curve", "off"},
@@ -28,9 +29,10 @@ constexpr Preset presets[] = {
     {"fast", "chroma-denoise", "off"},
     {"fast", "sharpen", "off"},
     {"balanced", "demosaic.method", "directional"},
-    {"balanced", "chroma-denoise.radius", "2"},
+
     {"best", "raw-denoise.radius", "2"},
     {"best", "demosaic.method", "best"},
+    {"best", "chroma-denoise.radius", "8"},
 };
 
 }  // namespace

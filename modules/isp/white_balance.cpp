@@ -21,15 +21,26 @@ std::string mode_of(const Settings& settings, const std::string& usual) {
 
 WhiteLocus locus_of(const Tuning& tuning, const Picture& picture) {
     if (!tuning.white_curve.empty()) return WhiteLocus(tuning.white_curve);
-    const bool from_sensor = picture.model == ColorModel::Mosaic ||
-                             (picture.applied.contains("demosaic") && !picture.applied.contains("color-matrix"));
+    const bool from_sensor =
+        picture.model == ColorModel::Mosaic ||
+        (picture.applied.contains("demosaic") && !picture.applied.contains("color-matrix"));
     return from_sensor ? WhiteLocus::typical_sensor() : WhiteLocus::srgb();
+}
+
+/// A camera knows its own sensor, so its gains stand until the scene's greys are further off than an estimate
+/// errs.
+Chroma unless_belied(Chroma as_shot, Chroma seen) {
+    constexpr double doubtful = 0.12;
+    constexpr double wrong = 0.24;
+    const double apart = std::sqrt((seen - as_shot).squared_length());
+    return as_shot.towards(seen, std::clamp((apart - doubtful) / (wrong - doubtful), 0.0, 1.0));
 }
 
 /// Decides each frame's gains and leaves them in its metadata.
 struct BalanceLoop {
     std::string usual_mode;
     std::optional<Gains> as_shot;
+    bool checks_as_shot;
     WhiteLocus locus;
     AutoWhiteBalance automatic;
     VendorStep vendor;
@@ -44,15 +55,19 @@ struct BalanceLoop {
             follow(frame, statistics);
         } else {
             if (mode == "manual") set_by_hand(frame.settings);
-            if (mode == "camera" && as_shot) choose({(*as_shot)[0] / (*as_shot)[1], 1, (*as_shot)[2] / (*as_shot)[1]});
+            if (mode == "camera" && as_shot)
+                choose({(*as_shot)[0] / (*as_shot)[1], 1, (*as_shot)[2] / (*as_shot)[1]});
             automatic.resume_from(light());
         }
-        frame.metadata[keys::white_balance_gains] = frame.notes[keys::white_balance_gains] = {gains.begin(), gains.end()};
+        frame.metadata[keys::white_balance_gains] =
+            frame.notes[keys::white_balance_gains] = {gains.begin(), gains.end()};
         frame.metadata[keys::temperature] = {temperature ? *temperature : locus.temperature_of(light())};
     }
 
     /// A gain of 0 is allowed by hand, but is no light's.
-    Chroma light() const { return Chroma::balanced_by({std::max(gains[0], 1e-3), 1, std::max(gains[2], 1e-3)}); }
+    Chroma light() const {
+        return Chroma::balanced_by({std::max(gains[0], 1e-3), 1, std::max(gains[2], 1e-3)});
+    }
 
     void choose(const Gains& chosen, std::optional<double> kelvin = {}) {
         gains = chosen;
@@ -68,14 +83,16 @@ struct BalanceLoop {
     }
 
     void follow(const FrameState& frame, const FrameStatistics* statistics) {
+        const bool checked = checks_as_shot && !frame.settings.is_set("mode");
         if (vendor && statistics) {
             const VendorAlgorithm::Result result = vendor(frame, *statistics);
             if (result.red_gain || result.blue_gain || result.temperature)
-                choose({result.red_gain.value_or(gains[0]), 1, result.blue_gain.value_or(gains[2])}, result.temperature);
+                choose({result.red_gain.value_or(gains[0]), 1, result.blue_gain.value_or(gains[2])},
+                       result.temperature);
         } else if (locus.fixed()) {
             choose(locus.at(usual_temperature).gains());
         } else if (const auto seen = statistics ? automatic.update(*statistics) : std::nullopt) {
-            choose(seen->gains());
+            choose(checked ? unless_belied(Chroma::balanced_by(*as_shot), *seen).gains() : seen->gains());
         }
     }
 };
@@ -111,10 +128,13 @@ public:
         ControlLink link(graph, picture, info().name);
         const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::white_balance);
         const std::optional<Gains> as_shot = std::exchange(picture.sensor.white_balance, std::nullopt);
-        const std::string usual_mode = as_shot && !locus.calibrated() && !vendor ? "camera" : "auto";
+        const bool only_as_shot = as_shot && !locus.calibrated() && !vendor;
+        const bool checked = only_as_shot && settings.enabled("check");
+        const std::string usual_mode = only_as_shot && !checked ? "camera" : "auto";
         const std::string mode = mode_of(settings, usual_mode);
         if (mode == "camera" && !as_shot)
-            fail(ErrorCode::InvalidArgument, "white-balance: the input has no as-shot gains; use mode=auto, or r= and b=");
+            fail(ErrorCode::InvalidArgument,
+                 "white-balance: the input has no as-shot gains; use mode=auto, or r= and b=");
         if (mode != "manual" && has_manual_light(settings))
             graph.warn(format("white-balance: r, b and temperature have no effect with mode={}", mode));
 
@@ -125,7 +145,8 @@ public:
         if (!as_shot) unplanned.insert("camera");
         replan_for(std::move(unplanned));
 
-        link.add_loop(BalanceLoop{usual_mode, as_shot, locus, {locus, link.shading(tuned)}, vendor}, measured);
+        link.add_loop(BalanceLoop{usual_mode, as_shot, checked, locus, {locus, link.shading(tuned)}, vendor},
+                      measured);
         picture.planes = apply_gains(graph, picture, settings.text("highlights") == "clip");
         return link.pass_on(std::move(picture));
     }
@@ -145,8 +166,9 @@ HandlerInfo white_balance_handler() {
         .parameters = with_control_parameters(
             {{.name = "mode",
               .type = Parameter::Type::Choice,
-              .help = "Where the gains come from; else manual if r, b or temperature is set, camera if only the "
-                      "input has gains, or auto",
+              .help =
+                  "Where the gains come from; else manual if r, b or temperature is set, camera if only the "
+                  "input has gains, or auto",
               .choices = {"manual", "camera", "auto", "locked"},
               .live = true},
              gain_parameter("r", "Gain of red"),
@@ -156,6 +178,11 @@ HandlerInfo white_balance_handler() {
               .minimum = 1500,
               .maximum = 20000,
               .live = true},
+             {.name = "check",
+              .type = Parameter::Type::Switch,
+              .help = "With no mode, whether to overrule as-shot gains that leave the scene's greys strongly "
+                      "tinted",
+              .initial = 0.0},
              {.name = "highlights",
               .type = Parameter::Type::Choice,
               .help = "Whether to clip all channels alike, so that saturated areas are white, not pink",

@@ -21,7 +21,8 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/cli/simulated_sensor_test.cpp \
 	tests/cli/stream_test.cpp \
 	tests/cli/usage_test.cpp \
-	tests/cli/y4m_test.cpp
+	tests/cli/y4m_test.cpp \
+	tests/isp/quality_test.cpp
 if HAVE_FFMPEG
 tests_cli_clumen_cli_tests_SOURCES += tests/cli/picture_test.cpp tests/cli/video_test.cpp
 endif

@@ -3,19 +3,12 @@
 
 #include "config.h"
 #include "tests/cli/sandbox.h"
-#include "tests/support/folders.h"
 
 namespace clumen::test {
 namespace {
 
-class RealData : public Sandbox {
+class RealData : public DataSandbox {
 protected:
-    void SetUp() override {
-        if (!std::filesystem::exists(data_folder / "raw"))
-            GTEST_SKIP() << "there are no real captures in " << data_folder << "; set CLUMEN_TEST_DATA";
-        std::filesystem::create_directory_symlink(data_folder, "data");
-    }
-
     /// The mean R, G and B around a pixel of out.raw.
     static std::array<double, 3> color_at(int width, int height, int x, int y) {
         const Frame picture = read_all("out.raw", {"rgb", width, height}).at(0);

@@ -10,6 +10,8 @@
 
 #include <clumen/base/text.h>
 
+#include "tests/support/folders.h"
+
 namespace clumen::test {
 namespace fs = std::filesystem;
 namespace {
@@ -21,6 +23,12 @@ std::map<std::string, std::string> folder_contents() {
 }
 
 }  // namespace
+
+void DataSandbox::SetUp() {
+    if (!std::filesystem::exists(data_folder / "raw"))
+        GTEST_SKIP() << "there are no real captures in " << data_folder << "; set CLUMEN_TEST_DATA";
+    std::filesystem::create_directory_symlink(data_folder, "data");
+}
 
 fs::path build_folder() {
     // This program is tests/cli/clumen-cli-tests in it.

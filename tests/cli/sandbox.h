@@ -48,6 +48,12 @@ private:
     CapturedLog log_;
 };
 
+/// With the real captures linked as `data`. It skips the test where they are absent.
+class DataSandbox : public Sandbox {
+protected:
+    void SetUp() override;
+};
+
 std::filesystem::path build_folder();
 
 void save(const std::string& path, std::string_view bytes);

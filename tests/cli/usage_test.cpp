@@ -93,9 +93,11 @@ TEST_F(Usage, CacheShowsAndClears) {
 TEST_F(Usage, PlanShowsTheKernelsAndFollowsTheSchedule) {
     const std::string plan = "clumen plan -i sim: --out-format nv12 ";
     EXPECT_THAT(shell(plan).out, AllOf(HasSubstr("1920x1080 nv12 (bt709, limited)"), HasSubstr("demosaic"),
-                                       testing::EndsWith("\n1 kernel\n"), Not(HasSubstr("get_group_id"))));
+                                       HasSubstr("statistics"), testing::EndsWith(" kernels\n"),
+                                       Not(HasSubstr("get_group_id"))));
     EXPECT_THAT(shell(plan + "--source").out, HasSubstr("get_group_id"));
-    EXPECT_THAT(shell(plan + "--no-fuse").out, testing::EndsWith(" kernels\n"));
+    EXPECT_THAT(shell(plan + "-p 'demosaic ! gamma'").out, testing::EndsWith("\n1 kernel\n"));
+    EXPECT_THAT(shell(plan + "-p 'demosaic ! gamma' --no-fuse").out, testing::EndsWith(" kernels\n"));
     EXPECT_NE(shell(plan + "--lanes 1").out, shell(plan + "--lanes 2").out);
     EXPECT_NE(shell(plan + "--windows tile").out, shell(plan + "--windows pass").out);
 }

@@ -38,7 +38,7 @@ std::vector<std::string> warnings(const std::string& pipeline, const SensorInfo&
 }
 
 /// The stages that the references above have.
-const std::string plain = "isp quality=fast look=neutral bad-pixel=off ";
+const std::string plain = "isp quality=fast look=neutral bad-pixel=off exposure=off white-balance.check=off ";
 
 /// The handlers that the plan holds, in order.
 std::string stages_of(const std::string& pipeline, const FrameFormat& input = {"rggb10", 64, 64}) {
@@ -72,15 +72,16 @@ TEST(Isp, ParametersBeatMetadata) {
 
 TEST(Isp, QualityAndLookChooseTheStages) {
     EXPECT_EQ(stages_of("isp"),
-              "black-level white-balance bad-pixel raw-denoise demosaic color-matrix tone-curve "
+              "black-level white-balance exposure raw-denoise bad-pixel demosaic color-matrix tone-curve "
               "chroma-denoise hue sharpen");
     EXPECT_EQ(stages_of("isp quality=fast"),
-              "black-level white-balance bad-pixel demosaic color-matrix tone-curve hue");
+              "black-level white-balance exposure bad-pixel demosaic color-matrix tone-curve hue");
     EXPECT_EQ(stages_of("isp look=neutral"),
-              "black-level white-balance bad-pixel raw-denoise demosaic color-matrix gamma chroma-denoise");
+              "black-level white-balance exposure raw-denoise bad-pixel demosaic color-matrix gamma "
+              "chroma-denoise");
     EXPECT_NE(sources("isp quality=best"), sources("isp"));
     EXPECT_EQ(sources("isp quality=best"),
-              sources("isp demosaic.method=best raw-denoise.radius=2 chroma-denoise.radius=4"));
+              sources("isp demosaic.method=best raw-denoise.radius=2 chroma-denoise.radius=8"));
 }
 
 TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
@@ -88,10 +89,12 @@ TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
     EXPECT_THAT(stages_of("isp quality=fast adjust.hue=5 sharpen=on lens-shading.radial=1,0"),
                 testing::AllOf(HasSubstr("lens-shading demosaic"), testing::EndsWith("adjust sharpen")));
     EXPECT_THAT(stages_of("isp gamma.curve=bt709"), HasSubstr("color-matrix gamma"));
-    EXPECT_TRUE(agrees({"isp quality=fast bad-pixel=off gamma=off white-balance.highlights=keep",
-                        tagged,
-                        {"rgb"},
-                        [](const ref::Image& in) { return develop(in, camera, false); }}));
+    EXPECT_TRUE(
+        agrees({"isp quality=fast bad-pixel=off exposure=off white-balance.check=off "
+                "gamma=off white-balance.highlights=keep",
+                tagged,
+                {"rgb"},
+                [](const ref::Image& in) { return develop(in, camera, false); }}));
 }
 
 TEST(Isp, ALiveParameterWakesItsStageInMidStream) {
@@ -118,6 +121,18 @@ TEST(Isp, WhatTheSensorSaturatedIsWhiteNotPink) {
         const Frame output = run(pipeline, input, {"nv12"});
         EXPECT_TRUE(same_pixels(output, flat_frame(output.format(), {235, 128, 128}))) << pipeline;
     }
+}
+
+TEST(Isp, OverrulesAsShotGainsOnlyWhereTheSceneBeliesThem) {
+    const Frame scene = to_frame(lit_scene(128, 96, {0.5, 0.9, 0.6}), {"rggb10"});
+    const auto red_gain = [&](double as_shot) {
+        FrameFormat shot = scene.format();
+        shot.sensor = {.black_level = {{0, 0, 0, 0}}, .white_balance = {{as_shot, 1, 1.5}}};
+        return run("isp quality=fast", Frame(shot, {scene.planes()[0]}), {"nv12"})
+            .metadata.at("white-balance.gains")[0];
+    };
+    EXPECT_NEAR(red_gain(1.9), 1.9, 1e-9);
+    EXPECT_NEAR(red_gain(3), 1.8, 0.1);
 }
 
 TEST(Isp, SkipsWhatTheChainHasAlreadyDone) {

@@ -13,8 +13,9 @@ Image bad_pixel(const Image& mosaic, double threshold) {
     const Plane& p = mosaic.planes[0];
     return map_samples(mosaic, [&](double own, int, int x, int y) {
         const int d = mosaic.color_at(0, x, y) == 1 ? 1 : 2;
-        const auto [low, high] = std::minmax({p(x - 2, y), p(x + 2, y), p(x, y - 2), p(x, y + 2), p(x - d, y - d),
-                                              p(x + d, y - d), p(x - d, y + d), p(x + d, y + d)});
+        const auto [low, high] =
+            std::minmax({p(x - 2, y), p(x + 2, y), p(x, y - 2), p(x, y + 2), p(x - d, y - d), p(x + d, y - d),
+                         p(x - d, y + d), p(x + d, y + d)});
         const auto beside = [&](int dx) { return p(x + dx, y) - (p(x + dx, y - 2) + p(x + dx, y + 2)) / 2; };
         const auto over = [&](int dy) { return p(x, y + dy) - (p(x - 2, y + dy) + p(x + 2, y + dy)) / 2; };
         const auto [dip, bump] = std::minmax({beside(-1), beside(1), over(-1), over(1), 0.0});
@@ -26,29 +27,37 @@ Image bad_pixel(const Image& mosaic, double threshold) {
         const double down = 1 / (std::abs(beside(-1) - beside(1)) + 0.001);
         const double across = 1 / (std::abs(over(-1) - over(1)) + 0.001);
         return (down * (p(x, y - 2) + p(x, y + 2) + beside(-1) + beside(1)) +
-                across * (p(x - 2, y) + p(x + 2, y) + over(-1) + over(1))) / (2 * (down + across));
+                across * (p(x - 2, y) + p(x + 2, y) + over(-1) + over(1))) /
+               (2 * (down + across));
     });
 }
 
 Image raw_denoise(const Image& mosaic, const std::function<double(double, int)>& variance, int radius) {
     const Plane& p = mosaic.planes[0];
-    return map_samples(mosaic, [&](double own, int, int x, int y) {
-        double sum = 0.75 * own;
-        double total = 0.75;
+    const auto variance_at = [&](int x, int y) {
+        return variance(std::max(p(x - 2, y) + p(x, y) + p(x + 2, y), 0.0) / 3, mosaic.color_at(0, x, y));
+    };
+    const auto smoothed = [&](int x, int y) {
+        double sum = 0.5 * p(x, y);
+        double total = 0.5;
         for (int dy = -radius; dy <= radius; ++dy) {
             for (int dx = -radius; dx <= radius; ++dx) {
                 if ((!dx && !dy) || std::abs(dx * dy) == 4) continue;
                 double distance = 0;
                 for (const int v : {y & ~1, y | 1})
                     for (const int u : {x & ~1, x | 1})
-                        distance += std::pow(p(u + 2 * dx, v + 2 * dy) - p(u, v), 2) /
-                                    variance(std::max(p(u, v), 0.0), mosaic.color_at(0, u, v));
-                const double weight = std::max(1 - distance / 24, 0.0);
+                        distance += std::pow(p(u + 2 * dx, v + 2 * dy) - p(u, v), 2) / variance_at(u, v);
+                const double weight = std::max(1 - distance / 30, 0.0);
                 sum += weight * p(x + 2 * dx, y + 2 * dy);
                 total += weight;
             }
         }
         return sum / total;
+    };
+    return map_samples(mosaic, [&](double, int, int x, int y) {
+        if (mosaic.color_at(0, x, y) != 1) return smoothed(x, y);
+        const double gap = smoothed(x ^ 1, y ^ 1) - smoothed(x, y);
+        return smoothed(x, y) + gap / 2 * std::max(1 - gap * gap / (3 * variance_at(x, y)), 0.0);
     });
 }
 
@@ -75,7 +84,8 @@ Image hue(Image yuv, const BySector& saturation, const BySector& shift) {
         Triple secondary{};
         secondary[rising[2]] = secondary[rising[1]] = rgb[rising[1]] - rgb[rising[0]];
         u = v = 0;
-        for (const auto& [part, sector] : {std::pair(primary, 2 * rising[2]), {secondary, (2 * rising[0] + 3) % 6}}) {
+        for (const auto& [part, sector] :
+             {std::pair(primary, 2 * rising[2]), {secondary, (2 * rising[0] + 3) % 6}}) {
             const Triple its = multiply(to_yuv, part);
             const double angle = std::atan2(its[2], its[1]) + shift[sector] * std::numbers::pi / 180;
             u += saturation[sector] * std::hypot(its[1], its[2]) * std::cos(angle);
@@ -87,12 +97,14 @@ Image hue(Image yuv, const BySector& saturation, const BySector& shift) {
 
 Image chroma_denoise(Image yuv, double sigma, int radius) {
     const auto [sx, sy] = yuv.chroma;
-    const Plane guide = generate(yuv.planes[1].width, yuv.planes[1].height, [&, across = sx, down = sy](int x, int y) {
-        const auto luma = [&](int dx, int dy) {
-            return yuv.planes[0](std::min((x << across) + dx, yuv.width() - 1), std::min((y << down) + dy, yuv.height() - 1));
-        };
-        return (luma(0, 0) + luma(across, 0) + luma(0, down) + luma(across, down)) / 4;
-    });
+    const Plane guide =
+        generate(yuv.planes[1].width, yuv.planes[1].height, [&, across = sx, down = sy](int x, int y) {
+            const auto luma = [&](int dx, int dy) {
+                return yuv.planes[0](std::min((x << across) + dx, yuv.width() - 1),
+                                     std::min((y << down) + dy, yuv.height() - 1));
+            };
+            return (luma(0, 0) + luma(across, 0) + luma(0, down) + luma(across, down)) / 4;
+        });
     double limit_divisor = 1;
     for (int step = 1 << sx; step <= radius; step *= 2) {
         const Image before = yuv;
@@ -103,9 +115,12 @@ Image chroma_denoise(Image yuv, double sigma, int radius) {
             for (int tap = 0; tap < 9; ++tap) {
                 const int u = x + (tap % 3 - 1) * (step >> before.chroma.x);
                 const int v = y + (tap / 3 - 1) * (step >> before.chroma.y);
-                const auto change = [&](const Plane& plane) { return (plane(u, v) - plane(x, y)) * 255 / sigma; };
+                const auto change = [&](const Plane& plane) {
+                    return (plane(u, v) - plane(x, y)) * 255 / sigma;
+                };
                 const double chroma = std::hypot(change(before.planes[1]), change(before.planes[2]));
-                const double weight = std::max(1 - std::pow(chroma * limit_divisor / 4, 2) - std::pow(change(guide) / 12, 2), 0.0);
+                const double weight = std::max(
+                    1 - std::pow(chroma * limit_divisor / 4, 2) - std::pow(change(guide) / 12, 2), 0.0);
                 sum += weight * before.planes[index](u, v);
                 total += weight;
             }
