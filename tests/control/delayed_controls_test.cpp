@@ -1,6 +1,7 @@
 #include "modules/control/delayed_controls.h"
 
 #include <random>
+#include <span>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -9,6 +10,14 @@ namespace clumen {
 namespace {
 
 constexpr SensorSettings start{0.01, 1, 0};
+
+/// As a sensor would, to the frames from the present one on.
+void take(const SensorSettings& written, SensorDelays delays, std::span<SensorSettings> frames) {
+    for (int later = 0; later < std::ssize(frames); ++later) {
+        if (written.exposure && later >= delays.exposure) frames[later].exposure = written.exposure;
+        if (written.gain && later >= delays.gain) frames[later].gain = written.gain;
+    }
+}
 
 TEST(DelayedControls, HoldsGainBackToLandWithExposure) {
     DelayedControls controls(start, {.exposure = 2, .gain = 1, .focus = 0});
@@ -50,11 +59,7 @@ TEST(DelayedControls, AgreesWithASensorWhateverTheDelaysAndMisses) {
             if (random() % 2) controls.request({.exposure = 0.01 * (frame + 2), .gain = frame + 2});
             if (misses && random() % 4 == 0) continue;
             controls.begin_frame(frame, [&](const SensorSettings& due) {
-                for (int later = frame; later < std::ssize(truth); ++later) {
-                    if (due.exposure && later >= frame + delays.exposure)
-                        truth[later].exposure = due.exposure;
-                    if (due.gain && later >= frame + delays.gain) truth[later].gain = due.gain;
-                }
+                take(due, delays, std::span(truth).subspan(frame));
                 return due;
             });
             for (const int64_t past : {int64_t{frame}, std::max<int64_t>(frame - DelayedControls::memory, 0)})

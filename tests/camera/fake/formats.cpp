@@ -64,6 +64,38 @@ void paint_raw(const Video& video, Bytes& bytes) {
         }
 }
 
+int list_size(Video::Kind kind, v4l2_frmsizeenum& entry) {
+    const bool has_two = kind == Video::Webcam && entry.pixel_format == V4L2_PIX_FMT_YUYV;
+    if (entry.index > (has_two ? 1 : 0)) return EINVAL;
+    entry.type = V4L2_FRMSIZE_TYPE_STEPWISE;
+    entry.stepwise = {16, 256, 2, 16, 256, 2};
+    if (kind != Video::Webcam) return 0;
+    const uint32_t width = has_two && entry.index == 0 ? 64 : 128;
+    entry.type = V4L2_FRMSIZE_TYPE_DISCRETE;
+    entry.discrete = {width, width * 3 / 4};
+    return 0;
+}
+
+int exchange_format(Video& video, v4l2_format& either, bool setting) {
+    if (V4L2_TYPE_IS_MULTIPLANAR(either.type) != video.is_multi_planar()) return EINVAL;
+    if (setting && (!video.buffers.empty() || video.machine.scene.has("busy"))) return EBUSY;
+    // The two structures begin alike.
+    if (setting) video.set_shape(either.fmt.pix.pixelformat, either.fmt.pix.width, either.fmt.pix.height);
+    const v4l2_pix_format_mplane& shape = video.shape;
+    if (video.is_multi_planar())
+        either.fmt.pix_mp = shape;
+    else
+        either.fmt.pix = {shape.width,
+                          shape.height,
+                          shape.pixelformat,
+                          shape.field,
+                          shape.plane_fmt[0].bytesperline,
+                          shape.plane_fmt[0].sizeimage,
+                          shape.colorspace,
+                          V4L2_PIX_FMT_PRIV_MAGIC};
+    return 0;
+}
+
 }  // namespace
 
 void Video::set_shape(uint32_t fourcc, uint32_t width, uint32_t height) {
@@ -90,14 +122,7 @@ int Video::format_call(unsigned request, void* argument) {
         if (entry.index >= formats_of(kind).size()) return EINVAL;
         entry.pixelformat = formats_of(kind)[entry.index];
     } else if (request == VIDIOC_ENUM_FRAMESIZES) {
-        auto& entry = *static_cast<v4l2_frmsizeenum*>(argument);
-        const bool has_two = kind == Webcam && entry.pixel_format == V4L2_PIX_FMT_YUYV;
-        if (entry.index > (has_two ? 1 : 0)) return EINVAL;
-        entry.type = kind == Webcam ? V4L2_FRMSIZE_TYPE_DISCRETE : V4L2_FRMSIZE_TYPE_STEPWISE;
-        entry.stepwise = {16, 256, 2, 16, 256, 2};
-        if (kind == Webcam)
-            entry.discrete =
-                has_two && entry.index == 0 ? v4l2_frmsize_discrete{64, 48} : v4l2_frmsize_discrete{128, 96};
+        return list_size(kind, *static_cast<v4l2_frmsizeenum*>(argument));
     } else if (request == VIDIOC_ENUM_FRAMEINTERVALS && kind == Webcam) {
         auto& entry = *static_cast<v4l2_frmivalenum*>(argument);
         const auto rates = webcam_rates(entry.pixel_format, entry.width);
@@ -110,23 +135,7 @@ int Video::format_call(unsigned request, void* argument) {
             rate = capture.timeperframe.denominator > 22 * capture.timeperframe.numerator ? 30 : 15;
         capture = {.capability = V4L2_CAP_TIMEPERFRAME, .timeperframe = {1, rate}};
     } else if (request == VIDIOC_G_FMT || request == VIDIOC_S_FMT) {
-        auto& either = *static_cast<v4l2_format*>(argument);
-        if (V4L2_TYPE_IS_MULTIPLANAR(either.type) != is_multi_planar()) return EINVAL;
-        if (request == VIDIOC_S_FMT && (!buffers.empty() || machine.scene.has("busy"))) return EBUSY;
-        // The two structures begin alike.
-        if (request == VIDIOC_S_FMT)
-            set_shape(either.fmt.pix.pixelformat, either.fmt.pix.width, either.fmt.pix.height);
-        if (is_multi_planar())
-            either.fmt.pix_mp = shape;
-        else
-            either.fmt.pix = {shape.width,
-                              shape.height,
-                              shape.pixelformat,
-                              shape.field,
-                              shape.plane_fmt[0].bytesperline,
-                              shape.plane_fmt[0].sizeimage,
-                              shape.colorspace,
-                              V4L2_PIX_FMT_PRIV_MAGIC};
+        return exchange_format(*this, *static_cast<v4l2_format*>(argument), request == VIDIOC_S_FMT);
     } else {
         return ENOTTY;
     }
