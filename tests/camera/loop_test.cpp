@@ -11,14 +11,14 @@ class ClosedLoop : public Rig {};
 TEST_F(ClosedLoop, BayerGetsTheIsp) {
     const Outcome outcome = shell(with_fake("") + "clumen plan -i /dev/video2");
     EXPECT_THAT(outcome.out,
-                testing::AllOf(HasSubstr("rggb10p"), HasSubstr("pipeline  isp"), HasSubstr("demosaic")));
+                testing::AllOf(HasSubstr("rggb10p"), HasSubstr("exposure"), HasSubstr("demosaic")));
 }
 
 TEST_F(ClosedLoop, TheCommandFollowsTheLightWithTheSensorAlone) {
-    const Outcome outcome = shell(with_fake("dim=60 lose=64 lose=70 lose=71") +
-                                  "clumen run -i /dev/video2 -p 'black-level ! exposure max-digital-gain=1 ! "
-                                  "demosaic ! gamma' --frames 120 "
-                                  "--out-format nv12 -o out.raw");
+    const Outcome outcome =
+        shell(with_fake("dim=60 lose=64 lose=70 lose=71") +
+              "clumen run -i /dev/video2 -p 'isp quality=fast exposure.max-digital-gain=1' "
+              "--frames 120 --out-format nv12 -o out.raw");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(recovers_from_dimming(read_all("out.raw", {"nv12", 64, 48}), 60));
 }

@@ -209,10 +209,9 @@ TEST_F(Source, PostsClearErrors) {
 }
 
 constexpr const char* chain =
-    "clumenfilter pipeline=\"black-level level=64 ! exposure max-digital-gain=1 ! demosaic ! gamma\" ! "
-    "video/x-raw,format=NV12";
+    "clumenisp quality=fast exposure--max-digital-gain=1 black-level--level=64 ! video/x-raw,format=NV12";
 
-TEST_F(Source, ClosesTheLoopWithAFilter) {
+TEST_F(Source, ClosesTheLoopWithClumenisp) {
     fake::reset("dim=60");
     const Player player(format("device=/dev/video2 ! {}", chain));
     std::vector<Frame> frames(120);
