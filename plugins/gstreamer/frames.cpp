@@ -54,6 +54,7 @@ LentFrame lend(const Lender& lender, GstBuffer* buffer, const FrameFormat& shape
     if (const Block* block = block_of(buffer, *lender.device)) {
         const Ref<Memory> memory = owner ? lease(*block, owner) : block->memory;
         std::vector<FramePlane> planes;
+        planes.reserve(layout.size());
         for (const PlaneLayout& plane : layout)
             planes.push_back({memory, gst_buffer_peek_memory(buffer, 0)->offset + plane.offset, plane.pitch});
         Frame frame(shape, std::move(planes));

@@ -132,6 +132,12 @@ TEST_F(Negotiation, SensorHandlersAskForBayerData) {
     }
 }
 
+TEST_F(Negotiation, PutsItsOwnWarningsAndTheLibrarysOnTheBus) {
+    Rig rig("clumenisp", raw_caps("GRAY8", 16, 8, ",interlace-mode=interleaved"));
+    EXPECT_THAT(rig.texts(GST_MESSAGE_WARNING),
+                ElementsAre(HasSubstr("interlaced"), HasSubstr("already developed")));
+}
+
 TEST_F(Negotiation, SaysWhyItFails) {
     const auto error = [](const std::string& description, const std::string& output) {
         Rig rig(description, Rig::gray_caps(), output);

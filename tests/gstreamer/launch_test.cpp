@@ -78,6 +78,13 @@ TEST_F(Launch, LeaksNothing) {
     EXPECT_THAT(printed, Not(HasSubstr(leak)));
 }
 
+TEST_F(Launch, LogsEachRouteOnce) {
+    EXPECT_EQ(shell(format("GST_DEBUG=clumen:4 gst-launch-1.0 -q videotestsrc num-buffers=3 ! {} ! "
+                           "clumenfilter ! fakesink 2>&1 | grep -o '[a-z]* route: system'",
+                           Rig::gray_caps())),
+              "input route: system\noutput route: system\n");
+}
+
 TEST_F(LaunchOnRealData, ASensorDumpComesOutAsFromTheCommand) {
     shell(R"(
         raw=data/raw/outdoor2_2592x1536_grbg8.raw

@@ -158,8 +158,11 @@ TEST_P(Streaming, MetasAreKeptAndRegionsFollowAStretch) {
 TEST_P(Streaming, ADeviceErrorIsABusError) {
     for (const char* function : {"clEnqueueNDRangeKernel", "clWaitForEvents", "clCreateBuffer"}) {
         Rig rig("clumenfilter");
+        forget_calls();
         fail_call(function, 1, CL_OUT_OF_RESOURCES);
         rig.push_gray(1);
+        // The call that fails must be this frame's, and not one that ending the stream makes.
+        for (int tries = 0; calls(function) == 0 && tries < 6000; ++tries) g_usleep(10'000);
         EXPECT_THAT(codes_at_end(rig), IsEmpty()) << function;
         EXPECT_THAT(rig.texts(GST_MESSAGE_ERROR), testing::Contains(HasSubstr("CL_OUT_OF_RESOURCES")))
             << function;
