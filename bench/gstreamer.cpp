@@ -189,8 +189,10 @@ int main(int argc, char** argv) {
         return 2;
     }
     try {
-        if (!gst::Owned<GstPlugin>(gst_plugin_load_file(PLUGIN_FILE, nullptr)))
-            fail(ErrorCode::Io, "cannot load {}", PLUGIN_FILE);
+        const std::string plugin = std::filesystem::read_symlink("/proc/self/exe").parent_path() /
+                                   "../plugins/gstreamer/.libs/libgstclumen.so";
+        if (!gst::Owned<GstPlugin>(gst_plugin_load_file(plugin.c_str(), nullptr)))
+            fail(ErrorCode::Io, "cannot load {}", plugin);
         const FrameFormat video = FrameFormat{"nv12", 1920, 1080}.with_defaults();
         const std::vector<bench::Job> jobs{
             {"", video, "rgba", "videoconvertscale n-threads=2"},

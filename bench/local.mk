@@ -29,8 +29,8 @@ endif
 
 if HAVE_GSTCHECK
 noinst_PROGRAMS += bench/clumen-bench-gstreamer
-bench_clumen_bench_gstreamer_CPPFLAGS = $(AM_CPPFLAGS) $(gstreamer_cppflags) \
-	-DPLUGIN_FILE='"$(abs_builddir)/plugins/gstreamer/.libs/libgstclumen.so"'
+bench_clumen_bench_gstreamer_CPPFLAGS = $(AM_CPPFLAGS) $(gstreamer_cppflags)
+bench_clumen_bench_gstreamer_LDFLAGS = $(AM_LDFLAGS) -no-install
 bench_clumen_bench_gstreamer_LDADD = \
 	plugins/gstreamer/libcaps.la libclumen.la xcore/libtext.la $(GSTCHECK_LIBS) $(GSTREAMER_LIBS) $(OPENCL_LIBS)
 EXTRA_bench_clumen_bench_gstreamer_DEPENDENCIES = plugins/gstreamer/libgstclumen.la
