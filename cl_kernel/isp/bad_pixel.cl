@@ -15,14 +15,20 @@ INLINE floatv bad_pixel(Window in, Here at, Coefficients k, int red_x, int red_y
     const int near = (at.site_x ^ red_x) != (at.site_y ^ red_y) ? 1 : 2;
 #define CROSS TAP(in, -2, 0), TAP(in, 2, 0), TAP(in, 0, -2), TAP(in, 0, 2)
 #define DIAGONALS TAP(in, -near, -near), TAP(in, near, -near), TAP(in, -near, near), TAP(in, near, near)
-    const floatv high = maxv(greatest_of(CROSS), greatest_of(DIAGONALS));
-    const floatv low = minv(least_of(CROSS), least_of(DIAGONALS));
+    const floatv2 highs = {greatest_of(CROSS), greatest_of(DIAGONALS)},
+                  lows = {least_of(CROSS), least_of(DIAGONALS)};
 #undef CROSS
 #undef DIAGONALS
+    const floatv own = TAP(in, 0, 0), high = maxv(highs.x, highs.y), low = minv(lows.x, lows.y);
+    // The same from just four, in case a neighbour is a defect too.
+    const floatv lesser_high = minv(highs.x, highs.y), greater_low = maxv(lows.x, lows.y);
+
     // The margin grows as a root, as shot noise and the eye's threshold do.
-    const floatv own = TAP(in, 0, 0), excess = maxv(maxv(own - high, low - own), 0.0f);
+    const floatv excess = maxv(maxv(own - high, low - own), 0.0f);
     const floatv squared_margin = (absv(high) + 0.01f) * (k[0] * k[0]);
-    const intv suspect = excess * excess > squared_margin;
+    // Defects tend to stick at either end of the range, so a sample there needs less proof.
+    const intv hot = own > maxv(lesser_high, k[1]), dead = own < 0.15f * greater_low && high > 0.03f;
+    const intv suspect = excess * excess > squared_margin || hot || dead;
     if (USUALLY(!any_lane(suspect))) return own;
 
     // How far each touching sample stands out from its own colour.
@@ -30,16 +36,21 @@ INLINE floatv bad_pixel(Window in, Here at, Coefficients k, int red_x, int red_y
     const floatv right = TAP(in, 1, 0) - 0.5f * (TAP(in, 1, -2) + TAP(in, 1, 2));
     const floatv above = TAP(in, 0, -1) - 0.5f * (TAP(in, -2, -1) + TAP(in, 2, -1));
     const floatv below = TAP(in, 0, 1) - 0.5f * (TAP(in, -2, 1) + TAP(in, 2, 1));
-    const floatv echo =
-        own > high ? greatest_of(left, right, above, below) : -least_of(left, right, above, below);
-
-    // Defects tend to stick at either end of the range, so a sample there needs less proof.
-    floatv doubt = own > k[1] ? (floatv)0.5f : (floatv)2.0f;
-    doubt = own < 0.15f * low ? (floatv)0.0f : doubt;
-    const intv bad = suspect && excess > native_sqrt(squared_margin) + doubt * maxv(echo, 0.0f);
+    const floatv bump = maxv(greatest_of(left, right, above, below), 0.0f);
+    const floatv dip = maxv(-least_of(left, right, above, below), 0.0f);
 
     const floatv down = 0.5f * (TAP(in, 0, -2) + TAP(in, 0, 2) + left + right);
     const floatv across = 0.5f * (TAP(in, -2, 0) + TAP(in, 2, 0) + above + below);
-    const floatv down_error = absv(left - right) + 0.001f, across_error = absv(above - below) + 0.001f;
-    return bad ? (down * across_error + across * down_error) / (down_error + across_error) : own;
+    floatv down_error = absv(left - right) + absv(TAP(in, 0, -2) - TAP(in, 0, 2)) + 0.001f;
+    floatv across_error = absv(above - below) + absv(TAP(in, -2, 0) - TAP(in, 2, 0)) + 0.001f;
+    down_error *= down_error;
+    across_error *= across_error;
+    const floatv estimate = (down * across_error + across * down_error) / (down_error + across_error);
+
+    const floatv margin = native_sqrt(squared_margin);
+    const intv bad = own - high > margin + 2.0f * bump || low - own > margin + 2.0f * dip ||
+                     (hot && (own - high > margin + bump || own - lesser_high > margin + 4.0f * bump)) ||
+                     (dead && (greater_low - own > margin + 4.0f * dip ||
+                               (own < 0.15f * low && estimate - own > 2.0f * margin)));
+    return suspect && bad ? estimate : own;
 }

@@ -115,11 +115,20 @@ VideoCaps::VideoCaps(const GstCaps* caps) {
                                &format.pixel_aspect.den);
     format.validate();
     if (!spelling.is_bayer()) format.color = read_color(fields, format);
+    if (double black = 0; spelling.is_bayer() && gst_structure_get_double(fields, "black-level", &black))
+        format.sensor.black_level = {black, black, black, black};
     layout = default_layout(spelling, format);
 
     Rational rate;
     if (gst_structure_get_fraction(fields, "framerate", &rate.num, &rate.den) && rate.num > 0)
         frame_duration = gst_util_uint64_scale_int(GST_SECOND, rate.den, rate.num);
+}
+
+void write_black_level(GstStructure* fields, const FrameFormat& format) {
+    const auto& black = format.sensor.black_level;
+    gst_structure_remove_field(fields, "black-level");
+    if (black && format.pixels.model() == ColorModel::Mosaic && std::ranges::count(*black, (*black)[0]) == 4)
+        gst_structure_set(fields, "black-level", G_TYPE_DOUBLE, (*black)[0], nullptr);
 }
 
 Owned<GstCaps> to_caps(const FrameFormat& format) {
@@ -132,6 +141,7 @@ Owned<GstCaps> to_caps(const FrameFormat& format) {
     gst_structure_set(fields, "pixel-aspect-ratio", GST_TYPE_FRACTION, format.pixel_aspect.num,
                       format.pixel_aspect.den, nullptr);
     if (format.color != Colorimetry{}) write_color(fields, format.with_defaults());
+    write_black_level(fields, format);
     return caps;
 }
 

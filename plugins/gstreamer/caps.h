@@ -53,6 +53,9 @@ struct VideoCaps {
     GstClockTime frame_duration = GST_CLOCK_TIME_NONE;
 };
 
+/// `black-level`, in codes, is a field of clumen's own in Bayer caps. It is removed if `format` has none.
+void write_black_level(GstStructure* fields, const FrameFormat& format);
+
 /// In system memory, with no frame rate. Colour is tagged where `format` has any. Throws if GStreamer has no
 /// such pixel format.
 Owned<GstCaps> to_caps(const FrameFormat& format);

@@ -142,6 +142,7 @@ Output complete(const Candidate& candidate, const Recipe& recipe, const Input& i
                       shape.width, "height", G_TYPE_INT, shape.height, "pixel-aspect-ratio",
                       GST_TYPE_FRACTION, shape.pixel_aspect.num, shape.pixel_aspect.den, nullptr);
     write_color(fields, request, input_caps);
+    write_black_level(fields, request);
     if (!candidate.spelling->is_bayer())
         meet_color(gst_caps_get_structure(candidate.allowed.get(), 0), fields, request.color);
     if (request.color.transfer != outline.output.color.transfer)

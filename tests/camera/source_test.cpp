@@ -208,8 +208,7 @@ TEST_F(Source, PostsClearErrors) {
     EXPECT_THAT(error("unlinked", "device=/dev/video2"), HasSubstr("media-ctl -d /dev/media1 -l"));
 }
 
-constexpr const char* chain =
-    "clumenisp quality=fast exposure--max-digital-gain=1 black-level--level=64 ! video/x-raw,format=NV12";
+constexpr const char* chain = "clumenisp quality=fast exposure--max-digital-gain=1 ! video/x-raw,format=NV12";
 
 TEST_F(Source, ClosesTheLoopWithClumenisp) {
     fake::reset("dim=60");
@@ -217,6 +216,7 @@ TEST_F(Source, ClosesTheLoopWithClumenisp) {
     std::vector<Frame> frames(120);
     Sample sample;
     for (Frame& frame : frames) frame = frame_of(sample = player.pull(), {"nv12", 64, 48});
+    EXPECT_THAT(caps_of(sample), testing::Not(HasSubstr("black-level")));
     EXPECT_TRUE(recovers_from_dimming(frames, 60));
     const auto code =
         static_cast<double>(fake::Inspection()->subdevice(1).controls.at(V4L2_CID_ANALOGUE_GAIN).value);

@@ -22,6 +22,16 @@ TEST(BadPixel, MendsHotWarmAndDeadPixelsOfEachColourAndTouchesNoOther) {
         same_pixels(run("bad-pixel", paint({"grbg12", 49, 42}, faulty)), paint({"grbg12", 49, 42}, slope)));
 }
 
+TEST(BadPixel, MendsAStuckPairAndOneThatIsItsOwnReflection) {
+    const auto level = [](int, int x, int y) { return 600.0 + 300 * ((x + y) % 2); };
+    const auto faulty = [&](int channel, int x, int y) {
+        if (y == 4 && (x == 1 || x == 8 || x == 10)) return 4095.0;
+        return x == 16 && (y == 8 || y == 10) ? 0 : level(channel, x, y);
+    };
+    EXPECT_TRUE(
+        same_pixels(run("bad-pixel", paint({"grbg12", 24, 16}, faulty)), paint({"grbg12", 24, 16}, level)));
+}
+
 TEST(BadPixel, LeavesAThinLineAndAStarTwoPixelsWide) {
     const Frame input = paint({"grbg12", 40, 20}, [](int, int x, int y) {
         return x == 30 ? 3000 : 200 + 3000 * std::exp2(-std::pow(x - 10, 2) - std::pow(y - 10, 2));

@@ -13,22 +13,30 @@ Image bad_pixel(const Image& mosaic, double threshold) {
     const Plane& p = mosaic.planes[0];
     return map_samples(mosaic, [&](double own, int, int x, int y) {
         const int d = mosaic.color_at(0, x, y) == 1 ? 1 : 2;
-        const auto [low, high] =
-            std::minmax({p(x - 2, y), p(x + 2, y), p(x, y - 2), p(x, y + 2), p(x - d, y - d), p(x + d, y - d),
-                         p(x - d, y + d), p(x + d, y + d)});
+        const auto cross = std::minmax({p(x - 2, y), p(x + 2, y), p(x, y - 2), p(x, y + 2)});
+        const auto diagonals =
+            std::minmax({p(x - d, y - d), p(x + d, y - d), p(x - d, y + d), p(x + d, y + d)});
+        const auto [low, low_of_four] = std::minmax({cross.first, diagonals.first});
+        const auto [high_of_four, high] = std::minmax({cross.second, diagonals.second});
         const auto beside = [&](int dx) { return p(x + dx, y) - (p(x + dx, y - 2) + p(x + dx, y + 2)) / 2; };
         const auto over = [&](int dy) { return p(x, y + dy) - (p(x - 2, y + dy) + p(x + 2, y + dy)) / 2; };
         const auto [dip, bump] = std::minmax({beside(-1), beside(1), over(-1), over(1), 0.0});
-        double doubt = own > 0.98 ? 0.5 : 2;
-        if (own < 0.15 * low) doubt = 0;
-        const double margin = threshold * std::sqrt(std::abs(high) + 0.01);
-        if (own <= high + margin + doubt * bump && own >= low - margin + doubt * dip) return own;
 
-        const double down = 1 / (std::abs(beside(-1) - beside(1)) + 0.001);
-        const double across = 1 / (std::abs(over(-1) - over(1)) + 0.001);
-        return (down * (p(x, y - 2) + p(x, y + 2) + beside(-1) + beside(1)) +
-                across * (p(x - 2, y) + p(x + 2, y) + over(-1) + over(1))) /
-               (2 * (down + across));
+        const double down =
+            std::pow(std::abs(beside(-1) - beside(1)) + std::abs(p(x, y - 2) - p(x, y + 2)) + 0.001, -2);
+        const double across =
+            std::pow(std::abs(over(-1) - over(1)) + std::abs(p(x - 2, y) - p(x + 2, y)) + 0.001, -2);
+        const double estimate = (down * (p(x, y - 2) + p(x, y + 2) + beside(-1) + beside(1)) +
+                                 across * (p(x - 2, y) + p(x + 2, y) + over(-1) + over(1))) /
+                                (2 * (down + across));
+
+        const double margin = threshold * std::sqrt(std::abs(high) + 0.01);
+        double ceiling = high + 2 * bump;
+        double floor = low + 2 * dip;
+        if (own > 0.98) ceiling = std::min(high + bump, high_of_four + 4 * bump);
+        if (high > 0.03 && own < 0.15 * low_of_four) floor = std::max(floor, low_of_four + 4 * dip);
+        if (high > 0.03 && own < 0.15 * low) floor = std::max(floor, estimate - margin);
+        return own > ceiling + margin || own < floor - margin ? estimate : own;
     });
 }
 
