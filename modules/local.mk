@@ -60,6 +60,7 @@ handler_helpers = \
 	modules/isp/presets.h \
 	modules/isp/probe.cpp \
 	modules/isp/probe.h \
+	modules/isp/shading_view.h \
 	modules/isp/upstream.h \
 	modules/tuning/shading.cpp \
 	modules/tuning/shading.h \

@@ -54,13 +54,14 @@ Levels levels_of(const ColorCalibrationOptions& options, const FrameFormat& shap
     return levels;
 }
 
-/// A black level that nobody has given stays out of the file, unless there is flare to add to it.
+/// The gains hold only at the black level that they were fitted at, so the file has it unless the input says
+/// it.
 void add_levels(Tuning& tuning, const Rgb& flare, const ColorCalibrationOptions& options,
                 const FrameFormat& shape) {
     const Levels levels = levels_of(options, shape);
     const double codes = std::exp2(shape.pixels.bits());
     if (options.white) tuning.white_level = levels.white / codes;
-    if (options.black.empty() && std::ranges::max(flare) == 0) return;
+    if (options.black.empty() && shape.sensor.black_level && std::ranges::max(flare) == 0) return;
     for (size_t c = 0; c < 3; ++c) tuning.flare[c] = flare[c] * (levels.white - levels.black[0]) / codes;
     auto& black = tuning.black_level.emplace();
     for (int site = 0; site < 4; ++site)
@@ -89,7 +90,7 @@ public:
             const Frame frame = clips_[i].read().value();
             const ShotOptions& shot = options_.shots[i];
             try {
-                measure(shot, RawPicture::unpack(frame, levels_of(options_, frame.format())));
+                measure(shot, frame);
             } catch (const Error& error) {
                 fail(error.code(), "{}: {}", io::input_name(shot.path), error.what());
             }
@@ -116,7 +117,12 @@ private:
         std::unique_ptr<io::Writer> writer;
     };
 
-    void measure(const ShotOptions& shot, RawPicture picture) {
+    void measure(const ShotOptions& shot, const Frame& frame) {
+        // Shading belongs to the sensor, however the camera was held.
+        FrameFormat shape = frame.format();
+        if (shot.is_flat) shape.orientation = {};
+        RawPicture picture =
+            RawPicture::unpack(Frame(shape, {frame.planes()[0]}), levels_of(options_, shape));
         const Circumstances known{io::input_name(shot.path), shot.temperature, shot.gain.value_or(1)};
         if (shot.is_flat) return flats.push_back({known, FlatField::measure(picture)});
 
@@ -125,8 +131,10 @@ private:
             fail(ErrorCode::BadData,
                  "found no ColorChecker; check the Bayer order, or give --corners: x,y of the centres of "
                  "dark skin, bluish green, white and black");
-        charts.push_back(
-            {known, sample_chart(picture, *corners), {2.0 * picture.columns, 2.0 * picture.rows}});
+        charts.push_back({known,
+                          sample_chart(picture, *corners),
+                          {2.0 * picture.columns, 2.0 * picture.rows},
+                          shape.orientation});
         if (shot.preview.empty()) return;
         auto writer = io::open_writer({.path = shot.preview}, inputs);
         const FrameFormat rgb = FrameFormat{"rgb", 2 * picture.columns, 2 * picture.rows}.with_defaults();

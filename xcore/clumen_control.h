@@ -57,7 +57,8 @@ typedef struct clumen_control_result {
 } clumen_control_result;
 
 /** Called once for each frame, in order, on the thread that pushes. Anything but 0 fails the stream. */
-typedef int (*clumen_control_step)(void* state, const clumen_control_input* input, clumen_control_result* result);
+typedef int (*clumen_control_step)(void* state, const clumen_control_input* input,
+                                   clumen_control_result* result);
 
 /** Any of the functions may be NULL. */
 typedef struct clumen_control_algorithm {

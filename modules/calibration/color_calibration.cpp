@@ -8,6 +8,7 @@
 
 #include "modules/calibration/noise_fit.h"
 #include "modules/calibration/temperature.h"
+#include "modules/tuning/shading.h"
 
 namespace clumen::calibration {
 namespace {
@@ -55,12 +56,16 @@ std::vector<double> temperatures_of(const std::vector<MeasuredChart>& charts,
     return estimate_temperatures(lights);
 }
 
-ChartShot shaded(const MeasuredChart& chart, const std::optional<ShadingGrid>& grid, double temperature) {
+ChartShot shaded(const MeasuredChart& chart, const Tuning& tuning, double temperature) {
     ChartShot shot{chart.patches};
-    for (size_t patch = 0; grid && patch < patch_count; ++patch) {
-        const Point centre = chart.patches[patch].centre;
-        shot.shading[patch] =
-            shading_at(*grid, temperature, {centre.x / chart.size.x, centre.y / chart.size.y});
+    for (size_t patch = 0; tuning.shading_grid && patch < patch_count; ++patch) {
+        Point place{chart.patches[patch].centre.x / chart.size.x,
+                    chart.patches[patch].centre.y / chart.size.y};
+        // Back to the sensor.
+        for (int turn = 0; turn < (chart.orientation.quarter_turns & 3); ++turn)
+            place = {place.y, 1 - place.x};
+        if (chart.orientation.mirror) place.x = 1 - place.x;
+        shot.shading[patch] = shading_gains(tuning, place.x, place.y, 1, temperature);
     }
     return shot;
 }
@@ -110,7 +115,7 @@ ColorCalibration calibrate_color(const std::vector<MeasuredChart>& charts,
 
     std::vector<ChartShot> shots;
     for (size_t i = 0; i < charts.size(); ++i) {
-        shots.push_back(shaded(charts[i], tuning.shading_grid, temperatures[i]));
+        shots.push_back(shaded(charts[i], tuning, temperatures[i]));
         result.charts.push_back({temperatures[i], fit_named(shots[i], charts[i].name)});
     }
     result.flare = common_flare(shots, result.charts);

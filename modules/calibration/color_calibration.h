@@ -20,6 +20,8 @@ struct MeasuredChart : Circumstances {
     std::vector<Patch> patches;
     /// Of the picture, in pixels.
     Point size;
+    /// What turned the picture upright.
+    Orientation orientation;
 };
 
 struct MeasuredFlat : Circumstances {

@@ -64,21 +64,4 @@ FlatField FlatField::measure(const RawPicture& picture) {
     return field;
 }
 
-Rgb shading_at(const ShadingGrid& grid, double temperature, Point place) {
-    const double x = std::clamp(place.x * grid.columns - 0.5, 0.0, grid.columns - 1.0);
-    const double y = std::clamp(place.y * grid.rows - 0.5, 0.0, grid.rows - 1.0);
-    const int left = std::min(static_cast<int>(x), grid.columns - 2);
-    const int top = std::min(static_cast<int>(y), grid.rows - 2);
-    const auto gains = grid.gains(temperature);
-    Rgb found{};
-    for (size_t c = 0; c < 3; ++c) {
-        const auto along = [&](int row) {
-            return std::lerp(gains[c][row * grid.columns + left], gains[c][row * grid.columns + left + 1],
-                             x - left);
-        };
-        found[c] = std::lerp(along(top), along(top + 1), y - top);
-    }
-    return found;
-}
-
 }  // namespace clumen::calibration

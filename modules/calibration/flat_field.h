@@ -20,7 +20,4 @@ struct FlatField {
     static FlatField measure(const RawPicture& picture);
 };
 
-/// The grid's gains at `place`, which runs from 0 to 1 across and down the picture.
-Rgb shading_at(const ShadingGrid& grid, double temperature, Point place);
-
 }  // namespace clumen::calibration

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include <clumen/image/color_math.h>
+
 namespace clumen::calibration {
 namespace {
 
 uint8_t srgb_code(double light) {
-    light = std::clamp(light, 0.0, 1.0);
-    return std::lround(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055));
+    return std::lround(255 * srgb_value(std::clamp(light, 0.0, 1.0)));
 }
 
 /// A block is 2x2 pixels of one colour.

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <clumen/base/text.h>
+#include <clumen/image/color_math.h>
 #include <clumen/pipeline/graph.h>
 
 #include "modules/isp/upstream.h"
@@ -53,10 +53,6 @@ double shoulder(double light, double peak) {
     return light - over + over / (1 + over * (1 / (1 - knee) - 1 / (peak - knee)));
 }
 
-double srgb(double light) {
-    return light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-}
-
 /// Black, white and a little under mid-grey stay where they are.
 double s_curve(double value, double contrast) {
     constexpr double pivot = 0.4;
@@ -84,10 +80,10 @@ public:
             const bool by_tuning = !tuned.empty() && !now.is_set("contrast");
             const double contrast = now.number("contrast");
             const PiecewiseLinear<> levels =
-                evenly_spaced(now.is_set("levels") ? now.list("levels") : std::vector{0.0, 1.0});
+                evenly_spaced(now.is_set("points") ? now.list("points") : std::vector{0.0, 1.0});
             const auto curve = [&](double light) {
                 light = shoulder(light, peak);
-                return levels(by_tuning ? tuned(light) : s_curve(srgb(light), contrast));
+                return levels(by_tuning ? tuned(light) : s_curve(srgb_value(light), contrast));
             };
             return fit_spline(curve, peak);
         };
@@ -119,7 +115,7 @@ HandlerInfo tone_curve_handler() {
                             "Stops above white to keep, by a shoulder; else what exposure's gain has made",
                         .maximum = most_headroom,
                         .live = true},
-                       {.name = "levels",
+                       {.name = "points",
                         .type = Parameter::Type::List,
                         .help =
                             "What evenly spaced results from black to white become, such as 0,0.3,0.55,0.8,1",

@@ -4,7 +4,8 @@
 
 namespace clumen {
 
-std::optional<Chroma> AutoWhiteBalance::estimate(const FrameStatistics& statistics, std::optional<Chroma> lit_by) {
+std::optional<Chroma> AutoWhiteBalance::estimate(const FrameStatistics& statistics,
+                                                 std::optional<Chroma> lit_by) {
     const double temperature = lit_by ? locus_.temperature_of(*lit_by) : usual_temperature;
     return estimate_illuminant(shading_.corrected(statistics, temperature), locus_, latest_);
 }

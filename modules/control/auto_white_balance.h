@@ -11,8 +11,8 @@ public:
     AutoWhiteBalance(WhiteLocus locus, ZoneShading shading = {})
         : locus_(std::move(locus)), shading_(std::move(shading)) {}
 
-    /// The light to balance the next frame for: at first what `statistics` show, and later a step towards that.
-    /// Nothing until a frame has something to go by.
+    /// The light to balance the next frame for: at first what `statistics` show, and later a step towards
+    /// that. Nothing until a frame has something to go by.
     std::optional<Chroma> update(const FrameStatistics& statistics);
 
     /// Goes on from `light`, which was chosen some other way.

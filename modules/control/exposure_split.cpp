@@ -11,8 +11,8 @@ struct Span {
     double least;
     double most;
 
-    Span(std::optional<double> SensorSettings::*control, const SensorLimits& limits, const SensorSettings& now,
-         std::optional<double> fixed, double ceiling)
+    Span(std::optional<double> SensorSettings::*control, const SensorLimits& limits,
+         const SensorSettings& now, std::optional<double> fixed, double ceiling)
         : movable(limits.least.*control && limits.most.*control),
           least(movable ? (limits.least.*control).value_or(1) : (now.*control).value_or(1)),
           most(movable ? (limits.most.*control).value_or(1) : least) {
@@ -21,7 +21,9 @@ struct Span {
     }
 
     double clamp(double value) const { return std::max(std::min(value, most), least); }
-    std::optional<double> setting(double value) const { return movable ? std::optional(value) : std::nullopt; }
+    std::optional<double> setting(double value) const {
+        return movable ? std::optional(value) : std::nullopt;
+    }
 };
 
 }  // namespace

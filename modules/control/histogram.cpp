@@ -28,19 +28,22 @@ double Histogram::edge(int bin) {
 }
 
 Histogram::Histogram(std::span<const int64_t> counts) {
-    for (int bin = bins - 1; bin >= 0; --bin) above_[bin] = above_[bin + 1] + static_cast<double>(counts[bin]);
+    for (int bin = bins - 1; bin >= 0; --bin)
+        above_[bin] = above_[bin + 1] + static_cast<double>(counts[bin]);
     const double total = std::max(above_[0], 1.0);
     for (double& share : above_) share /= total;
 }
 
 double Histogram::share_above(double level) const {
     if (level >= 1) return 0;
-    const auto bin = static_cast<int>(std::ranges::upper_bound(edges, std::max(level, 0.0)) - edges.begin()) - 1;
+    const auto bin =
+        static_cast<int>(std::ranges::upper_bound(edges, std::max(level, 0.0)) - edges.begin()) - 1;
     return above_[bin + 1] + share_of(bin) * (edges[bin + 1] - level) / (edges[bin + 1] - edges[bin]);
 }
 
 double Histogram::level_below(double share) const {
-    const auto bin = static_cast<int>(std::ranges::lower_bound(above_, share, std::greater()) - above_.begin()) - 1;
+    const auto bin =
+        static_cast<int>(std::ranges::lower_bound(above_, share, std::greater()) - above_.begin()) - 1;
     if (bin < 0) return 0;
     return std::lerp(edges[bin + 1], edges[bin], (share - above_[bin + 1]) / share_of(bin));
 }
@@ -48,7 +51,8 @@ double Histogram::level_below(double share) const {
 double Histogram::mean_between(double brighter, double darker) const {
     constexpr int steps = 16;
     double sum = 0;
-    for (int step = 0; step < steps; ++step) sum += level_below(std::lerp(brighter, darker, (step + 0.5) / steps));
+    for (int step = 0; step < steps; ++step)
+        sum += level_below(std::lerp(brighter, darker, (step + 0.5) / steps));
     return sum / steps;
 }
 

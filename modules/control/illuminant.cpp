@@ -1,5 +1,5 @@
-// Grey is the colour that a scene shows at the most brightnesses: a wall or a lawn may be large, but it spans a
-// stop or two, while greys run from black to white. So area does not count at all. The bright surfaces say
+// Grey is the colour that a scene shows at the most brightnesses: a wall or a lawn may be large, but it spans
+// a stop or two, while greys run from black to white. So area does not count at all. The bright surfaces say
 // roughly where to look, and a tuning's curve says where light can be.
 #include "modules/control/illuminant.h"
 
@@ -20,6 +20,9 @@ constexpr double guess_spread = 0.28;
 constexpr double curve_spread = 0.08;
 /// Light may be this far from the curve: fluorescent lamps and LEDs are not black bodies.
 constexpr double max_tint = 0.07;
+/// Or this far towards magenta. Few scenes are, but a lens with a weaker infrared filter than the tuning's
+/// is.
+constexpr double max_magenta = 0.3;
 /// The colours that are averaged into the result lie within this of it.
 constexpr double cluster_radius = 0.12;
 
@@ -39,9 +42,12 @@ std::vector<Surface> find_surfaces(const FrameStatistics& statistics) {
     const auto usable = [](const Zone& zone) {
         constexpr float noise_floor = 0.001F;
         // Saturated samples are the wrong colour, and may make up only a twentieth of a zone's light.
-        return zone.area > 0 && std::ranges::min(zone.colour) > noise_floor && 20 * zone.clipped < zone.colour[1];
+        return zone.area > 0 && std::ranges::min(zone.colour) > noise_floor &&
+               20 * zone.clipped < zone.colour[1];
     };
-    const auto cell_of = [](double chroma) { return static_cast<int>(chroma / cell_size + cells_across / 2.0); };
+    const auto cell_of = [](double chroma) {
+        return static_cast<int>(chroma / cell_size + cells_across / 2.0);
+    };
     const auto chroma_of = [](float ratio) { return std::clamp<double>(std::log(ratio), -reach, reach); };
     float brightest = 0;
     for (const Zone& zone : statistics.zones)
@@ -140,8 +146,9 @@ Chroma refined(Chroma colour, const std::vector<Surface>& surfaces) {
         Chroma sum;
         double total = 0;
         for (const Surface& surface : surfaces) {
-            const double near =
-                std::max(1 - (surface.colour - colour).squared_length() * (1 / (cluster_radius * cluster_radius)), 0.0);
+            const double near = std::max(
+                1 - (surface.colour - colour).squared_length() * (1 / (cluster_radius * cluster_radius)),
+                0.0);
             const double weight = surface.weight * surface.light[1] * near * near;
             sum = sum + surface.colour * weight;
             total += weight;
@@ -160,7 +167,9 @@ std::optional<Chroma> estimate_illuminant(const FrameStatistics& statistics, con
     const Chroma grey = refined(likeliest_grey(surfaces, locus, previous), surfaces);
     if (!locus.calibrated()) return grey;
     const Chroma on_curve = locus.nearest(grey);
-    return on_curve.towards(grey, max_tint / std::max(std::sqrt((grey - on_curve).squared_length()), max_tint));
+    const Chroma off = grey - on_curve;
+    const double limit = std::min(off.red, off.blue) > 0 ? max_magenta : max_tint;
+    return on_curve.towards(grey, limit / std::max(std::sqrt(off.squared_length()), limit));
 }
 
 }  // namespace clumen

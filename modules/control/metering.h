@@ -17,7 +17,8 @@ struct Metering {
 };
 
 struct Reading {
-    /// The square of the weighted mean of the zones' root luminance, which bright areas sway less than a mean.
+    /// The square of the weighted mean of the zones' root luminance, which bright areas sway less than a
+    /// mean.
     double level = 0;
     /// What the frame's light should be multiplied by for the picture.
     double picture = 1;

@@ -27,14 +27,16 @@ VendorAlgorithm::VendorAlgorithm(std::string path, std::string options)
     void* library = dlopen(std::filesystem::absolute(path_).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!library) fail(ErrorCode::Io, "cannot load the algorithm {}: {}", path_, dlerror());
     library_.reset(library, dlclose);
-    const auto entry = reinterpret_cast<decltype(&clumen_control_entry)>(dlsym(library, "clumen_control_entry"));
+    const auto entry =
+        reinterpret_cast<decltype(&clumen_control_entry)>(dlsym(library, "clumen_control_entry"));
     algorithm_ = entry ? entry() : nullptr;
     if (!algorithm_)
-        fail(ErrorCode::BadData, "{} is not a control algorithm: it has no clumen_control_entry that gives one",
-             path_);
+        fail(ErrorCode::BadData,
+             "{} is not a control algorithm: it has no clumen_control_entry that gives one", path_);
     if (algorithm_->version != CLUMEN_CONTROL_VERSION)
         fail(ErrorCode::BadData,
-             "{} is for version {} of the control interface, but this clumen has version {}; build it again with "
+             "{} is for version {} of the control interface, but this clumen has version {}; build it again "
+             "with "
              "this clumen's clumen_control.h",
              path_, algorithm_->version, CLUMEN_CONTROL_VERSION);
 }
@@ -48,7 +50,8 @@ void VendorAlgorithm::restart() {
     state_.reset();
     if (!algorithm_->create) return;
     void* state = algorithm_->create(options_.c_str());
-    if (!state) fail(ErrorCode::InvalidArgument, "the algorithm {} refuses the options '{}'", path_, options_);
+    if (!state)
+        fail(ErrorCode::InvalidArgument, "the algorithm {} refuses the options '{}'", path_, options_);
     state_.reset(state, [destroy = algorithm_->destroy](void* made) {
         if (destroy) destroy(made);
     });
@@ -67,9 +70,18 @@ VendorAlgorithm::Result VendorAlgorithm::run(Step step, int64_t frame, const Cap
         edges[bin + 1] = Histogram::edge(bin + 1);
     }
     const SensorLimits limits = capture.control ? capture.control->limits() : SensorLimits{};
-    const clumen_control_input in{frame, statistics.frame, to_c(capture.settings), to_c(statistics.taken),
-                                  to_c(limits.least), to_c(limits.most), statistics.columns, statistics.rows,
-                                  zones.data(), Histogram::bins, shares.data(), edges.data()};
+    const clumen_control_input in{frame,
+                                  statistics.frame,
+                                  to_c(capture.settings),
+                                  to_c(statistics.taken),
+                                  to_c(limits.least),
+                                  to_c(limits.most),
+                                  statistics.columns,
+                                  statistics.rows,
+                                  zones.data(),
+                                  Histogram::bins,
+                                  shares.data(),
+                                  edges.data()};
 
     clumen_control_result out{NAN, NAN, NAN, NAN, to_c({})};
     if (const int status = (algorithm_->*step)(state_.get(), &in, &out); status != 0)

@@ -3,7 +3,8 @@
 namespace clumen {
 
 WhiteLocus::WhiteLocus(Curve curve, bool calibrated) : curve_(std::move(curve)), calibrated_(calibrated) {
-    for (const auto& [temperature, grey] : curve_.knots) points_.push_back({std::log(grey[0]), std::log(grey[1])});
+    for (const auto& [temperature, grey] : curve_.knots)
+        points_.push_back({std::log(grey[0]), std::log(grey[1])});
 }
 
 WhiteLocus WhiteLocus::typical_sensor() {
@@ -38,7 +39,8 @@ Bracket WhiteLocus::project(Chroma colour) const {
     for (size_t high = 1; high < points_.size(); ++high) {
         const Chroma offset = colour - points_[high - 1];
         const Chroma along = points_[high] - points_[high - 1];
-        const double share = std::clamp(offset.dot(along) / std::max(along.squared_length(), 1e-12), 0.0, 1.0);
+        const double share =
+            std::clamp(offset.dot(along) / std::max(along.squared_length(), 1e-12), 0.0, 1.0);
         if (const double distance = (offset - along * share).squared_length(); distance < least) {
             least = distance;
             best = {high - 1, high, share};

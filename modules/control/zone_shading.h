@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "modules/control/statistics.h"
-#include "modules/tuning/tuning.h"
+#include "modules/tuning/shading.h"
 
 namespace clumen {
 
@@ -11,14 +11,15 @@ namespace clumen {
 class ZoneShading {
 public:
     ZoneShading() = default;
-    ZoneShading(std::shared_ptr<const Tuning> tuning, double aspect);
+    ZoneShading(std::shared_ptr<const Tuning> tuning, const SensorView& view, double strength = 1);
 
     /// With no shading in the tuning, it changes nothing.
     FrameStatistics corrected(FrameStatistics statistics, double temperature);
 
 private:
     std::shared_ptr<const Tuning> tuning_;
-    double aspect_ = 1;
+    SensorView view_;
+    double strength_ = 1;
     /// By zone, for `temperature_`.
     std::vector<Gains> gains_;
     double temperature_ = 0;

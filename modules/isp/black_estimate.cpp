@@ -52,9 +52,7 @@ struct Estimator {
         std::array<Levels, 2> levels{{{darkest_of(counts.first(bins))}, {darkest_of(counts.last(bins))}}};
         for (size_t i = 0; i < integers.size() - counts.size(); ++i)
             levels[i % 2].mean += integers[i] / (65536 * blocks * unit);
-        // A camera may start with blank frames.
-        if (levels[1].mean > 0 && levels[0].darkest < darkest)
-            *this = {unit, levels[0].darkest, pedestal_of(levels[0], levels[1])};
+        if (levels[0].darkest < darkest) *this = {unit, levels[0].darkest, pedestal_of(levels[0], levels[1])};
         frame.notes[black_estimate_note] = {pedestal * unit};
     }
 };

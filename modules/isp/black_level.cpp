@@ -51,9 +51,9 @@ public:
         if (settings.enabled("estimate") && picture.model == ColorModel::Mosaic &&
             !picture.sensor.black_level && !settings.is_set("level")) {
             graph.warn(
-                "the black level is a guess from the picture; if shadows look washed out or crushed, set it "
-                "in "
-                "sensor codes, as in: isp black-level.level=64");
+                format("the black level is a guess from the picture; if shadows look washed out or crushed, "
+                       "set it in sensor codes, such as: isp black-level.level={:.0f}",
+                       (1 / picture.codes.scale + 1) / 16));
             estimate_black(graph, picture);
         }
         const auto derive = [sensor = picture.sensor, codes = picture.codes,
@@ -105,7 +105,7 @@ HandlerInfo black_level_handler() {
         .parameters = {{.name = "level",
                         .type = Parameter::Type::List,
                         .help = "Black in sensor codes, for all sites or each of the top-left four; else the "
-                                "input's own, or 0",
+                                "tuning's, the input's own, the estimate, or 0",
                         .maximum = 65535,
                         .lengths = {1, 4},
                         .live = true},

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "modules/isp/shading_view.h"
+
 namespace clumen {
 namespace {
 
@@ -55,7 +57,8 @@ ControlLink::ControlLink(Graph& graph, const Picture& input, std::string name)
 
 ZoneShading ControlLink::shading(std::shared_ptr<const Tuning> tuning) const {
     if (input_.applied.contains("lens-shading")) return {};
-    return {std::move(tuning), 1.0 * input_.width / input_.height};
+    const auto& ahead = graph_.shared<ShadingAhead>();
+    return {std::move(tuning), view_of(input_, ahead.area), ahead.strength};
 }
 
 VendorStep ControlLink::vendor_step(const Settings& settings, VendorAlgorithm::Step step) {
@@ -70,9 +73,10 @@ VendorStep ControlLink::vendor_step(const Settings& settings, VendorAlgorithm::S
 }
 
 void ControlLink::add_loop(ControlLoop loop, bool measured) {
-    graph_.add(HostStep{.label = name_ + " control",
-                        .statistics = measured ? std::optional(probe().statistics()) : std::nullopt,
-                        .run = LoopRunner{std::move(loop), measured ? probe_ : std::nullopt, own_algorithm_}});
+    graph_.add(
+        HostStep{.label = name_ + " control",
+                 .statistics = measured ? std::optional(probe().statistics()) : std::nullopt,
+                 .run = LoopRunner{std::move(loop), measured ? probe_ : std::nullopt, own_algorithm_}});
 }
 
 Picture ControlLink::pass_on(Picture output) {

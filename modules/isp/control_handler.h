@@ -44,8 +44,8 @@ private:
     std::shared_ptr<VendorAlgorithm> own_algorithm_;
 };
 
-/// A handler whose `mode` is live. A plan that began in a mode that needs no statistics has no kernel for them,
-/// so a change to one that does makes a new plan.
+/// A handler whose `mode` is live. A plan that began in a mode that needs no statistics has no kernel for
+/// them, so a change to one that does makes a new plan.
 class ControlHandler : public TunedHandler {
 public:
     using TunedHandler::TunedHandler;

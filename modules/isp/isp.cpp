@@ -4,6 +4,7 @@
 #include <clumen/pipeline/lower/convert.h>
 
 #include "modules/isp/presets.h"
+#include "modules/isp/shading_view.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {
@@ -94,6 +95,12 @@ bool on_by_default(const Settings& settings, const std::string& stage) {
     return to_string(preset_value(settings, stage)) != "off";
 }
 
+ShadingAhead shading_ahead(const Settings& settings) {
+    const bool by_tuning = !settings.is_set("lens-shading.radial") &&
+                           (!settings.is_set("lens-shading") || settings.enabled("lens-shading"));
+    return {settings.list("lens-shading.area"), by_tuning ? settings.number("lens-shading.strength") : 0};
+}
+
 /// In the output's own YUV, the last stages need no conversion after them, and 4:2:0 quarters their chroma.
 Picture to_output_yuv(Graph& graph, Picture picture) {
     FrameFormat output = graph.requested_output();
@@ -136,6 +143,7 @@ public:
         const bool from_sensor = picture.model == ColorModel::Mosaic || picture.applied.contains("demosaic");
         const bool develops = from_sensor && is_linear(picture);
         if (from_sensor && !picture.sensor.color_matrix) picture.sensor.color_matrix = mild_matrix.m;
+        graph.shared<ShadingAhead>() = shading_ahead(settings);
         const size_t applied_before = picture.applied.size();
         for (size_t index = 0; index < stages_.size(); ++index) {
             const StageInfo& stage = stage_infos()[index];
@@ -156,7 +164,7 @@ public:
         if (!from_sensor && picture.applied.size() == applied_before)
             graph.warn(
                 "isp does nothing to a picture that is already developed; for raw data, give its Bayer "
-                "format");
+                "format, or if it is gray, a linear transfer");
         return picture;
     }
 

@@ -18,7 +18,10 @@ constexpr Preset presets[] = {
     {"", "adjust", "off"},
 
     {"neutral", "tone-curve", "off"},
+    {"neutral", "tone-curve.contrast", "0"},
+    {"neutral", "tone-curve.headroom", "0"},
     {"neutral", "hue", "off"},
+    {"neutral", "hue.saturation", "1"},
     {"neutral", "sharpen", "off"},
     // Skin lies between red and yellow, and shows too much colour first.
     {"", "hue.saturation", "1.04,1.04,1.12,1.1,1.12,1.08"},

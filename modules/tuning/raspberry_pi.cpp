@@ -141,6 +141,7 @@ Tuning read_raspberry_pi_tuning(const JsonField& root) {
     if (const auto* field = find("rpi.awb")) tuning.white_curve = read_white_curve(*field);
     if (const auto* field = find("rpi.alsc"))
         tuning.shading_grid = read_shading(*field, root.has("target") && root["target"].text() == "pisp");
+    tuning.shading_spans_sensor = true;
     if (const auto* field = find("rpi.contrast")) tuning.tone_curve = read_gamma((*field)["gamma_curve"]);
     if (const auto* field = find("rpi.ccm"))
         tuning.color_matrices = by_temperature((*field)["ccms"], "ct", [](const JsonField& entry) {

@@ -28,8 +28,9 @@ std::array<double, 3> shading_gains(const Tuning& tuning, double x, double y, do
     for (size_t colour = 0; colour < 3; ++colour) {
         if (const auto& grid = tuning.shading_grid) {
             const auto [low, high, share] = grid->gains.bracket(temperature);
-            gains[colour] = std::lerp(grid_gain(*grid, grid->gains.knots[low].second[colour], x, y),
-                                      grid_gain(*grid, grid->gains.knots[high].second[colour], x, y), share);
+            gains[colour] = std::max(
+                1.0, std::lerp(grid_gain(*grid, grid->gains.knots[low].second[colour], x, y),
+                               grid_gain(*grid, grid->gains.knots[high].second[colour], x, y), share));
         } else if (const auto& radial = tuning.shading_radial) {
             gains[colour] = 1 + r2 * ((*radial)[colour][0] + r2 * (*radial)[colour][1]);
         }

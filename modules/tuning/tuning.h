@@ -40,6 +40,8 @@ struct Tuning {
     std::optional<NoiseModel> noise;
 
     std::optional<ShadingGrid> shading_grid;
+    /// The grid was not measured in any one mode of the sensor, so it may cover more than a picture does.
+    bool shading_spans_sensor = false;
     /// Or, for red, green and blue: the gain is 1 + a r^2 + b r^4, where r is 1 in the corners.
     std::optional<std::array<std::array<double, 2>, 3>> shading_radial;
 

@@ -75,13 +75,13 @@ TEST(ZoneShading, AppliesTheTuningsGainsAtEachZonesPlaceAndTemperature) {
         .zones = {{0.5, 0.5, 0.5, {0.25, 0.25, 0.25}}, {0.75, 0.75, 0.5, {0.25, 0.25, 0.25}}}};
     auto tuning = std::make_shared<Tuning>();
     tuning->shading_radial = {{{{1, 0}, {0, 0}, {0, 4}}}};
-    EXPECT_THAT(ZoneShading(tuning, 1.5).corrected(seen, 5000).zones[1].colour,
+    EXPECT_THAT(ZoneShading(tuning, {1.5}).corrected(seen, 5000).zones[1].colour,
                 testing::ElementsAre(0.3125, 0.25, 0.3125));
 
     tuning->shading_radial.reset();
     const std::vector<double> flat{1, 1, 1, 1};
     tuning->shading_grid = {2, 2, {{{3000, {{flat, flat, flat}}}, {5000, {{{1, 1, 1, 3}, flat, flat}}}}}};
-    ZoneShading grid(tuning, 1.5);
+    ZoneShading grid(tuning, {1.5});
     EXPECT_EQ(grid.corrected(seen, 5000).zones[0].colour[0], 0.375);
     EXPECT_EQ(grid.corrected(seen, 4000).zones[1].colour[0], 0.5);
 }

@@ -97,6 +97,13 @@ TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
                 [](const ref::Image& in) { return develop(in, camera, false); }}));
 }
 
+TEST(Isp, AStageWokenInTheNeutralLookAddsNothingOfItsOwn) {
+    const Frame input = to_frame(lit_scene(64, 32, {0.5, 0.9, 0.6}), {"rggb10"});
+    const std::string fast = "isp quality=fast exposure.digital-gain=1 ";
+    EXPECT_TRUE(same_pixels(run(fast + "look=neutral tone-curve.points=0,1 hue.shift=0", input, {"nv12"}),
+                            run(fast + "tone-curve.contrast=0 hue.saturation=1", input, {"nv12"})));
+}
+
 TEST(Isp, ALiveParameterWakesItsStageInMidStream) {
     const Frame input = random_frame({.pixels = "rggb10", .width = 16, .height = 8, .sensor = camera});
     Pipeline pipeline(context(), plain);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/isp/scenes.h"
 
 namespace clumen::test {
@@ -30,10 +32,12 @@ TEST(BlackEstimate, FindsThePedestalUnderFlareAndWithNothingBlackInView) {
     EXPECT_EQ(estimates({stripes(64, 60)})[0], 64);
 }
 
-TEST(BlackEstimate, KeepsWhatTheDarkestFrameShowedButIgnoresABlankOne) {
+TEST(BlackEstimate, KeepsWhatTheDarkestFrameShowedButIgnoresBlankParts) {
     const Frame bright = stripes(50, 300);
     const Frame blank = flat_frame(bright.format(), {0});
-    const auto levels = estimates({bright, blank, stripes(50, 0), bright, bright, bright, bright});
+    const Frame torn = stripes(50, 300);
+    std::fill_n(torn.row(0, 32), 16 * torn.pitch(), 0);
+    const auto levels = estimates({bright, blank, stripes(50, 0), torn, bright, bright, bright});
     EXPECT_EQ(levels[0], 64);
     EXPECT_EQ(levels[3], 64);
     EXPECT_EQ(levels[4], 50);

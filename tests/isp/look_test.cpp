@@ -12,7 +12,9 @@ namespace {
 const FrameFormat linear_gray{.pixels = "gray16", .color = {.transfer = {Transfer::Linear}}};
 
 Check toning(const std::string& parameters, const std::function<double(double)>& curve, double codes = 1) {
-    return {"tone-curve " + parameters, linear_gray, {"gray16"},
+    return {"tone-curve " + parameters,
+            linear_gray,
+            {"gray16"},
             [=](ref::Image in) {
                 in.color.transfer = {Transfer::Srgb};
                 return ref::map_samples(in, [&](double light, int, int, int) { return curve(light); });
@@ -23,11 +25,13 @@ Check toning(const std::string& parameters, const std::function<double(double)>&
 TEST(ToneCurve, IsItsFormulaWithinACode) {
     EXPECT_TRUE(agrees_at_every_width(toning("", [](double light) { return ref::tone(light); })));
     EXPECT_TRUE(agrees(toning("contrast=0", [](double light) { return ref::tone(light, 0); })));
-    EXPECT_TRUE(agrees(toning("contrast=0 levels=1,0", [](double light) { return 1 - ref::tone(light, 0); })));
+    EXPECT_TRUE(
+        agrees(toning("contrast=0 points=1,0", [](double light) { return 1 - ref::tone(light, 0); })));
 }
 
 TEST(ToneCurve, KeepsLightAboveWhiteByAShoulder) {
-    Check check = toning("headroom=2", [](double light) { return ref::tone(4 * light, 0.45, 2); }, 2);
+    Check check = toning(
+        "headroom=2", [](double light) { return ref::tone(4 * light, 0.45, 2); }, 2);
     check.pipeline = "black-level white=16383.75 ! " + check.pipeline;
     EXPECT_TRUE(agrees(check));
 }
@@ -37,8 +41,9 @@ TEST(ToneCurve, RisesFromBlackToWhiteAtAnySetting) {
     ramp.width = 4096;
     ramp.height = 2;
     const Frame input = paint(ramp, [](int, int x, int) { return x * 65535.0 / 4095; });
-    for (const char* parameters : {"contrast=1", "contrast=-1", "levels=0,0,0.9,0.9,1"}) {
-        std::vector<double> row = ref::read_codes(run(format("tone-curve {}", parameters), input, {"gray16"}))[0].samples;
+    for (const char* parameters : {"contrast=1", "contrast=-1", "points=0,0,0.9,0.9,1"}) {
+        std::vector<double> row =
+            ref::read_codes(run(format("tone-curve {}", parameters), input, {"gray16"}))[0].samples;
         row.resize(4096);
         EXPECT_TRUE(std::ranges::is_sorted(row)) << parameters;
         EXPECT_EQ(row.front(), 0) << parameters;
@@ -50,12 +55,16 @@ TEST(Hue, MovesEachSectorOnItsOwn) {
     const auto reference = [](const ref::Image& in) {
         return ref::hue(in, {1.2, 0.5, 1, 0, 1.1, 0.8}, {10, -20, 30, 0, -15, 5});
     };
-    EXPECT_TRUE(agrees_wide_and_narrow(
-        {"hue saturation=1.2,0.5,1,0,1.1,0.8 shift=10,-20,30,0,-15,5", {"nv12"}, {"nv12"}, reference, rounding}));
+    EXPECT_TRUE(agrees_wide_and_narrow({"hue saturation=1.2,0.5,1,0,1.1,0.8 shift=10,-20,30,0,-15,5",
+                                        {"nv12"},
+                                        {"nv12"},
+                                        reference,
+                                        rounding}));
 }
 
 TEST(Hue, TurnsRedTowardsYellowAndLeavesBlue) {
-    const Frame input = paint({"rgb", 4, 2}, [](int channel, int x, int) { return channel == (x < 2 ? 0 : 2) ? 200 : 60; });
+    const Frame input =
+        paint({"rgb", 4, 2}, [](int channel, int x, int) { return channel == (x < 2 ? 0 : 2) ? 200 : 60; });
     const ref::Codes rgb = ref::read_codes(run("hue shift=20,0,0,0,0,0", input));
     EXPECT_GT(rgb[1](0, 0), rgb[2](0, 0) + 30);
     EXPECT_THAT((std::array{rgb[0](3, 0), rgb[1](3, 0), rgb[2](3, 0)}), testing::ElementsAre(60, 60, 200));
@@ -70,7 +79,9 @@ TEST(Sharpen, CoringLeavesFaintNoiseAndStillSharpensAnEdge) {
 }
 
 TEST(Sharpen, HaloLimitsOvershootButNotSteepening) {
-    const Frame ramp = paint({"gray8", 16, 8}, [](int, int x, int) { return x < 7 ? 80 : x == 7 ? 100 : 160; });
+    const Frame ramp = paint({"gray8", 16, 8}, [](int, int x, int) {
+        return x < 7 ? 80 : x == 7 ? 100 : 160;
+    });
     const ref::Plane out = ref::read_codes(run("sharpen amount=2 halo=3", ramp))[0];
     EXPECT_THAT((std::array{out(6, 4), out(7, 4), out(8, 4)}), testing::ElementsAre(77, 80, 163));
 }

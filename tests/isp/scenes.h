@@ -9,7 +9,8 @@
 namespace clumen::test {
 
 /// `mean(channel, x, y)` in codes, with Gaussian noise.
-inline Frame noisy_frame(const FrameFormat& frame, const std::function<double(int, int, int)>& mean, double sigma) {
+inline Frame noisy_frame(const FrameFormat& frame, const std::function<double(int, int, int)>& mean,
+                         double sigma) {
     std::mt19937 random(1);
     std::normal_distribution noise(0.0, sigma);
     return paint(frame, [&](int channel, int x, int y) { return mean(channel, x, y) + noise(random); });

@@ -69,6 +69,44 @@ TEST_F(TunedStage, RadialShadingComesFromTheFileOrBeatsIt) {
     EXPECT_TRUE(agrees(check));
 }
 
+TEST_F(TunedStage, ShadingStaysWithTheSensorWhenThePictureIsTurnedOrCropped) {
+    const Frame input = random_frame({"grbg10", 90, 50});
+    for (const std::string& shade :
+         {"lens-shading " + tuning(two_grids), std::string("lens-shading radial=0.5,0.2")})
+        for (const char* geometry : {"rotate", "crop x=11 y=4 width=60 height=30 ! rotate angle=180"})
+            EXPECT_TRUE(same_pixels(run(format("{} ! {}", geometry, shade), input, {"grbg16"}),
+                                    run(format("{} ! {}", shade, geometry), input), {1, true}))
+                << geometry << shade;
+}
+
+TEST_F(TunedStage, AnAreaSaysWhichPartOfTheSensorTheInputIs) {
+    const std::string pipeline = "lens-shading " + tuning(two_grids);
+    EXPECT_TRUE(agrees(shading(pipeline + " area=0.5,0.25,0.5,0.5", [](int colour, double x, double y) {
+        return grid_at_5000(colour, 0.5 + x / 2, 0.25 + y / 2);
+    })));
+    EXPECT_TRUE(fails(
+        [&] {
+            run(pipeline + " area=0.5,0,0.6,1", random_frame({"grbg10", 8, 8}));
+        },
+        {"past the sensor"}));
+}
+
+TEST_F(TunedStage, ASteepGridNeverDarkens) {
+    const std::string file = tuning(R"("shading_grid": {"columns": 2, "rows": 2, "tables": [
+        {"temperature": 5000, "red": [1, 4, 1, 4], "green": [1, 4, 1, 4], "blue": [1, 4, 1, 4]}]})");
+    EXPECT_TRUE(agrees(
+        shading("lens-shading " + file, [](int, double x, double) { return std::max(6 * x - 0.5, 1.0); })));
+}
+
+TEST_F(TunedStage, TheControlLoopsDoNotMeterShadingThatIsSwitchedOff) {
+    const Frame scene = to_frame(lit_scene(128, 96, {0.5, 0.9, 0.6}), {"rggb10"});
+    const auto gains = [&](const std::string& settings) {
+        return run("isp quality=fast black-level.level=0 " + settings, scene, {"nv12"})
+            .metadata.at("white-balance.gains");
+    };
+    EXPECT_EQ(gains("lens-shading=off " + tuning(two_grids)), gains(""));
+}
+
 TEST_F(TunedStage, ShadingWithNothingToGoOnSaysSo) {
     EXPECT_THAT(Pipeline(context(), "lens-shading").explain({{"rggb10", 8, 8}}).warnings,
                 ElementsAre(HasSubstr("radial=")));

@@ -35,7 +35,9 @@ Plane line_differences(const Image& mosaic, Step along, bool fitted) {
 double trust(const Plane& line, Step along, int x, int y, int lines_aside) {
     double rough = 1e-4;
     for (int aside = -lines_aside; aside <= lines_aside; ++aside) {
-        const auto at = [&](int i) { return line(x + i * along.x + aside * along.y, y + i * along.y + aside * along.x); };
+        const auto at = [&](int i) {
+            return line(x + i * along.x + aside * along.y, y + i * along.y + aside * along.x);
+        };
         for (int i = -1; i <= 1; ++i) rough += std::abs(at(i + 1) - at(i - 1));
     }
     return 1 / (rough * rough);
@@ -62,7 +64,8 @@ Image demosaic_directionally(const Image& mosaic, bool best) {
         const int reach = best ? 2 : 1;
         Four four{};
         for (size_t arm = 0; arm < 4; ++arm)
-            four[arm] = trust(lines[arm / 2], arms[arm | 1], x + reach * arms[arm].x, y + reach * arms[arm].y, best);
+            four[arm] =
+                trust(lines[arm / 2], arms[arm | 1], x + reach * arms[arm].x, y + reach * arms[arm].y, best);
         return four;
     };
 
@@ -75,22 +78,31 @@ Image demosaic_directionally(const Image& mosaic, bool best) {
     const Plane own = !best ? first : plane_of([&](int x, int y) {
         const auto far = [&](const Plane& plane, Step arm) { return plane(x + 2 * arm.x, y + 2 * arm.y); };
         const double mean = mean_over_arms(weights(x, y), [&](Step arm) { return far(first, arm); });
-        const double spread = mean_over_arms(weights(x, y), [&](Step arm) { return std::pow(far(first, arm) - mean, 2); });
-        const double detail = 1e-9 + mean_over_arms({1, 1, 1, 1}, [&](Step arm) { return std::pow(far(samples, arm) - samples(x, y), 2); });
+        const double spread =
+            mean_over_arms(weights(x, y), [&](Step arm) { return std::pow(far(first, arm) - mean, 2); });
+        const double detail = 1e-9 + mean_over_arms({1, 1, 1, 1}, [&](Step arm) {
+                                  return std::pow(far(samples, arm) - samples(x, y), 2);
+                              });
         return std::lerp(first(x, y), mean, 1.1 * detail / (detail + 50 * spread) - 0.3);
     });
-    const Plane green = plane_of([&](int x, int y) { return samples(x, y) + (mosaic.color_at(0, x, y) == 1 ? 0 : own(x, y)); });
+    const Plane green = plane_of(
+        [&](int x, int y) { return samples(x, y) + (mosaic.color_at(0, x, y) == 1 ? 0 : own(x, y)); });
 
     const auto colour = [&](int wanted) {
         const Plane at_red_and_blue = plane_of([&](int x, int y) {
-            const auto ring = [&](int a, int b) { return own(x - a, y - b) + own(x + a, y - b) + own(x - a, y + b) + own(x + a, y + b); };
+            const auto ring = [&](int a, int b) {
+                return own(x - a, y - b) + own(x + a, y - b) + own(x - a, y + b) + own(x + a, y + b);
+            };
             if (mosaic.color_at(0, x, y) == wanted) return own(x, y);
             return best ? (10 * ring(1, 1) - ring(1, 3) - ring(3, 1)) / 32 : ring(1, 1) / 4;
         });
         return plane_of([&](int x, int y) {
             if (mosaic.color_at(0, x, y) != 1) return green(x, y) - at_red_and_blue(x, y);
-            const Four bilinear = mosaic.color_at(0, x + 1, y) == wanted ? Four{1, 1, 0, 0} : Four{0, 0, 1, 1};
-            return green(x, y) - mean_over_arms(best ? weights(x, y) : bilinear, [&](Step arm) { return at_red_and_blue(x + arm.x, y + arm.y); });
+            const Four bilinear =
+                mosaic.color_at(0, x + 1, y) == wanted ? Four{1, 1, 0, 0} : Four{0, 0, 1, 1};
+            return green(x, y) - mean_over_arms(best ? weights(x, y) : bilinear, [&](Step arm) {
+                       return at_red_and_blue(x + arm.x, y + arm.y);
+                   });
         });
     };
     return {.model = ColorModel::Rgb,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include <clumen/image/colorimetry.h>
@@ -16,6 +17,11 @@ struct Matrix3 {
     Matrix3 inverse() const;
     std::vector<double> rows(int first = 0, int count = 3) const;
 };
+
+/// The sRGB curve.
+inline double srgb_value(double light) {
+    return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+}
 
 /// R, G, B to Y in 0..1 and U, V in -0.5..0.5.
 Matrix3 rgb_to_yuv_matrix(YuvMatrix matrix);

@@ -32,6 +32,16 @@ struct Warp {
     std::optional<Stage> map;
 };
 
+/// Where a picture's pixels were in the input frame as it is stored, with maps as in a `Warp`.
+struct Framing {
+    /// Of that frame.
+    int width = 0;
+    int height = 0;
+    AxisMap x;
+    AxisMap y;
+    bool transpose = false;
+};
+
 /// How the input's codes became values: `value = code * scale + bias`.
 struct CodeScale {
     double scale = 1;
@@ -65,6 +75,8 @@ struct Picture {
     BayerOrder order = BayerOrder::Rggb;
     /// For each site of the top-left 2x2 block, the site that it was in the input.
     std::array<int, 4> input_sites{0, 1, 2, 3};
+    /// Warps with a map function leave it as it is.
+    Framing framing;
     SensorInfo sensor;
     CodeScale codes;
 

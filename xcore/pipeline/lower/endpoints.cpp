@@ -68,6 +68,7 @@ Picture upright_picture(Graph& graph, const FrameFormat& input, Planes planes) {
                     .color = input.color,
                     .pixel_aspect = input.pixel_aspect,
                     .order = input.pixels.bayer_order(),
+                    .framing = {input.width, input.height},
                     .sensor = input.sensor,
                     .codes = code_scale(input, 0)};
     if (input.pixels.has_alpha()) picture.alpha.emplace();

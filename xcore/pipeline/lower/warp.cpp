@@ -27,14 +27,20 @@ void follow_sites(Picture& picture, const Warp& warp) {
     }
 }
 
-/// One warp for `first` and then `second`. Of a warp with a map function, only the label and filter count.
-Warp compose(const Warp& first, Warp second) {
+/// Gives `second` the axis maps of `first` and then itself.
+template <typename First, typename Second>
+void compose_axes(const First& first, Second& second) {
     const auto through = [](AxisMap outer, AxisMap inner) {
         return AxisMap{outer.scale * inner.scale, outer.scale * inner.offset + outer.offset};
     };
     second.x = through(second.transpose ? first.y : first.x, second.x);
     second.y = through(second.transpose ? first.x : first.y, second.y);
     second.transpose = first.transpose != second.transpose;
+}
+
+/// One warp for `first` and then `second`. Of a warp with a map function, only the label and filter count.
+Warp compose(const Warp& first, Warp second) {
+    compose_axes(first, second);
     if (!second.filter) second.filter = first.filter;
     second.label = format("{} + {}", first.label, second.label);
     return second;
@@ -122,6 +128,9 @@ Picture defer_warp(Picture picture, Warp warp) {
              "{0} would make a {1}x{2} picture; sizes run from {3}x{3} to {4}x{4}", warp.label, warp.width,
              warp.height, min_frame_size, max_frame_size);
     if (!warp.filter) follow_sites(picture, warp);
+    Framing framing{picture.framing.width, picture.framing.height, warp.x, warp.y, warp.transpose};
+    compose_axes(picture.framing, framing);
+    picture.framing = framing;
     if (warp.transpose) {
         picture.color.siting = transposed(picture.color.siting);
         std::swap(picture.pixel_aspect.num, picture.pixel_aspect.den);
