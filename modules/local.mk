@@ -62,8 +62,6 @@ handler_helpers = \
 	modules/isp/probe.h \
 	modules/isp/shading_view.h \
 	modules/isp/upstream.h \
-	modules/tuning/shading.cpp \
-	modules/tuning/shading.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \

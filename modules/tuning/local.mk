@@ -7,6 +7,8 @@ modules_tuning_libtuning_la_SOURCES = \
 	modules/tuning/own_reader.cpp \
 	modules/tuning/own_writer.cpp \
 	modules/tuning/raspberry_pi.cpp \
+	modules/tuning/shading.cpp \
+	modules/tuning/shading.h \
 	modules/tuning/shading_grid.h \
 	modules/tuning/tuning_file.cpp \
 	modules/tuning/tuning_file.h

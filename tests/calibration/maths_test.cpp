@@ -2,6 +2,7 @@
 #include "modules/calibration/find_chart.h"
 #include "modules/calibration/least_squares.h"
 #include "modules/calibration/temperature.h"
+#include "modules/tuning/shading.h"
 #include "tests/calibration/camera.h"
 #include "tests/support/fixtures.h"
 
@@ -154,8 +155,8 @@ TEST(FlatField, GivesTheLensesGainsAndTakesThemOffTheChart) {
     const ColorCalibration result = calibrate_color({chart_of(camera)}, {flat});
     expect_the_cameras_colours(result.tuning, 0.03);
     EXPECT_LT(result.charts[0].after, 1);
-    const Rgb centre = shading_at(*result.tuning.shading_grid, 5000, {0.5, 0.5});
-    const Rgb aside = shading_at(*result.tuning.shading_grid, 5000, {0.1, 0.9});
+    const Rgb centre = shading_gains(result.tuning, 0.5, 0.5, 1, 5000);
+    const Rgb aside = shading_gains(result.tuning, 0.1, 0.9, 1, 5000);
     for (size_t c = 0; c < 3; ++c) EXPECT_NEAR(aside[c] / centre[c], 1 + 0.64 * camera.vignetting[c], 0.04);
 }
 
