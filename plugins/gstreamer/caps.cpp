@@ -115,8 +115,13 @@ VideoCaps::VideoCaps(const GstCaps* caps) {
                                &format.pixel_aspect.den);
     format.validate();
     if (!spelling.is_bayer()) format.color = read_color(fields, format);
-    if (double black = 0; spelling.is_bayer() && gst_structure_get_double(fields, "black-level", &black))
-        format.sensor.black_level = {black, black, black, black};
+    if (const GValue* given = gst_structure_get_value(fields, "black-level"); given && spelling.is_bayer()) {
+        // In a launch line, 64 is an integer and 64.0 a double.
+        GValue number = G_VALUE_INIT;
+        if (!g_value_transform(given, g_value_init(&number, G_TYPE_DOUBLE)))
+            refuse("have a black-level that is not one number");
+        format.sensor.black_level.emplace().fill(g_value_get_double(&number));
+    }
     layout = default_layout(spelling, format);
 
     Rational rate;

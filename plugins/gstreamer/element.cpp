@@ -105,7 +105,7 @@ GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
     GstClumenBaseElement& self = self_of(element);
     // The context waits for caps, which say whether it must share a VA display.
     if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !guarded(element, [&] {
-            self.handlers->checked_recipe();
+            self.handlers->parsed_recipe()->check();
             CLDevice::select(self.stream->options.get().device);
         }))
         return GST_STATE_CHANGE_FAILURE;

@@ -48,10 +48,9 @@ Ref<Recipe> Handlers::recipe() const {
     return recipe_;
 }
 
-Ref<Recipe> Handlers::checked_recipe() const {
+Ref<Recipe> Handlers::parsed_recipe() const {
     const std::scoped_lock lock(mutex_);
     if (!recipe_) throw Error(ErrorCode::InvalidArgument, fault_);
-    for (const Ref<Link>& link : recipe_->links()) link->check();
     return recipe_;
 }
 

@@ -20,8 +20,8 @@ public:
 
     /// Null if the description was wrong.
     Ref<Recipe> recipe() const;
-    /// Throws if there is none, or a handler cannot start.
-    Ref<Recipe> checked_recipe() const;
+    /// Throws, with the fault, if there is none.
+    Ref<Recipe> parsed_recipe() const;
 
     /// After `failed` could not be configured: goes back to `running`, as it was last configured. Tells
     /// whether anything has changed that makes another try worth while.

@@ -40,6 +40,17 @@ private:
     std::map<const interop::Importer*, Entry> entries_;
 };
 
+GQuark anchor_key() {
+    return g_quark_from_static_string("clumen-anchor");
+}
+
+/// The memory whose end is that of `memory`'s imports.
+GstMemory* anchor_of(GstMemory* memory) {
+    GstMemory* whole = memory->parent ? memory->parent : memory;
+    gpointer anchor = gst_mini_object_get_qdata(GST_MINI_OBJECT(whole), anchor_key());
+    return anchor ? static_cast<GstMemory*>(anchor) : whole;
+}
+
 bool holds_dma_bufs(GstBuffer* buffer) {
     const guint count = gst_buffer_n_memory(buffer);
     for (guint i = 0; i < count; ++i)
@@ -56,10 +67,10 @@ Frame wrap_dma_bufs(const Lender& lender, const Ref<interop::Importer>& importer
         gsize skip = 0;
         gst_buffer_find_memory(buffer, plane.offset, 1, &index, &count, &skip);
         GstMemory* memory = gst_buffer_peek_memory(buffer, index);
-        const int fd = gst_dmabuf_memory_get_fd(memory);
-        described.planes.push_back({fd, memory->offset + skip, plane.pitch});
-        Farewell::arrange(memory->parent ? memory->parent : memory, lender.device, *importer,
-                          [importer, fd] { importer->forget(fd); });
+        described.planes.push_back({gst_dmabuf_memory_get_fd(memory), memory->offset + skip, plane.pitch});
+        GstMemory* anchor = anchor_of(memory);
+        Farewell::arrange(anchor, lender.device, *importer,
+                          [importer, fd = gst_dmabuf_memory_get_fd(anchor)] { importer->forget(fd); });
     }
     return importer->wrap(described, access, owner);
 }
@@ -79,6 +90,11 @@ LentFrame wrap(const Lender& lender, GstObject* display, GstBuffer* buffer, cons
 }
 
 }  // namespace
+
+void anchor_imports(GstMemory* memory, GstMemory* anchor) {
+    gst_mini_object_set_qdata(GST_MINI_OBJECT(memory), anchor_key(), gst_memory_ref(anchor),
+                              [](gpointer held) { gst_memory_unref(static_cast<GstMemory*>(held)); });
+}
 
 std::optional<LentFrame> import_buffer(const Lender& lender, GstBuffer* buffer, const FrameFormat& shape,
                                        interop::Access access, const std::shared_ptr<void>& owner) {

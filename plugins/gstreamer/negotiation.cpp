@@ -175,7 +175,7 @@ Output choose_output(const Recipe& recipe, const Input& input, const GstCaps* in
             with_drm(output.caps.get()).get(), const_cast<GstCaps*>(downstream), GST_CAPS_INTERSECT_FIRST)));
         return output;
     }
-    fail(ErrorCode::Unsupported, "{}, and downstream takes only {}",
+    fail(ErrorCode::Unsupported, "{}; downstream takes only {}",
          first_fault.empty() ? "the pipeline has no format to give" : first_fault,
          take_text(gst_caps_to_string(downstream)));
 }

@@ -82,6 +82,10 @@ unsigned Recipe::version() const {
     return sum;
 }
 
+void Recipe::check() const {
+    for (const Ref<Link>& link : links_) link->check();
+}
+
 std::vector<Ref<CLImageHandler>> Recipe::handlers(const Intake& intake) const {
     std::vector<Ref<CLImageHandler>> all;
     if (intake != Intake{}) all.emplace_back(make_ref<IntakeHandler>(intake));

@@ -57,6 +57,8 @@ public:
     /// Changes whenever the plan might.
     unsigned version() const;
 
+    /// Throws if a handler cannot start, whatever the input.
+    void check() const;
     /// Throws if the chain cannot take `input`, or cannot give what `requested` specifies.
     Outline outline(const Input& input, const FrameFormat& requested = {}) const;
     Habits habits() const;

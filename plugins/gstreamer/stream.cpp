@@ -1,5 +1,7 @@
 #include "plugins/gstreamer/stream.h"
 
+#include <clumen/base/text.h>
+
 #include "plugins/gstreamer/boundary.h"
 
 namespace clumen::gst {
@@ -39,6 +41,7 @@ GstFlowReturn Stream::chain(Owned<GstBuffer> buffer) {
         announce();
     }
 
+    check_framing(buffer.get());
     const Window window(buffer.get(), now_.input.video);
     const Input input = input_for(window);
     do {
@@ -50,6 +53,19 @@ GstFlowReturn Stream::chain(Owned<GstBuffer> buffer) {
     buffer.reset();
     send_queued();
     return std::exchange(now_.flow, GST_FLOW_OK);
+}
+
+void Stream::check_framing(GstBuffer* buffer) {
+    const VideoCaps& video = now_.input.video;
+    const size_t size = gst_buffer_get_size(buffer);
+    if (now_.segment.format != GST_FORMAT_BYTES || video.memory != MemoryKind::System ||
+        gst_buffer_get_video_meta(buffer) || size == video.layout.bytes ||
+        std::exchange(now_.misframed, true))
+        return;
+    post_warning(element_,
+                 format("a buffer has {0} bytes, but a frame of {1} has {2}, in rows of {3}; check "
+                        "the caps, and give filesrc blocksize={2}",
+                        size, to_string(video.format), video.layout.bytes, video.layout.planes[0].pitch));
 }
 
 bool Stream::submit(GstBuffer* buffer, const Window& window) {

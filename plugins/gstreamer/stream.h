@@ -33,6 +33,8 @@ public:
     Qos qos;
 
 private:
+    /// Warns if a stream of bytes, as from `filesrc`, has not been cut into frames.
+    void check_framing(GstBuffer* buffer);
     /// False if it must be tried again, after negotiating.
     bool submit(GstBuffer* buffer, const Window& window);
     void send_queued();
@@ -71,6 +73,8 @@ private:
         GstFlowReturn flow = GST_FLOW_OK;
         /// Whether QoS has dropped the frame before.
         bool skipped = false;
+        /// Whether `check_framing` has warned.
+        bool misframed = false;
         /// How many of its buffers upstream has been told that we keep.
         unsigned declared_inputs = 0;
     };

@@ -39,9 +39,10 @@ Input Stream::input_for(const Window& window) const {
 
 void Stream::negotiate(const Input& input) {
     for (;;) {
-        const Ref<Recipe> recipe = handlers_.checked_recipe();
+        const Ref<Recipe> recipe = handlers_.parsed_recipe();
         const unsigned version = recipe->version();
         try {
+            recipe->check();
             return adopt(recipe, input);
         } catch (const Error& error) {
             gst_pad_mark_reconfigure(source_);

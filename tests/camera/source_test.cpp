@@ -1,5 +1,6 @@
 // The real clumensrc element, in this process, where the stand-in is linked in.
 #include <cmath>
+#include <fstream>
 
 #include <gst/allocators/allocators.h>
 #include <gst/video/video.h>
@@ -143,6 +144,28 @@ TEST_F(Source, LendsPaddedBuffersOnlyToAPeerThatReadsTheMeta) {
                           reads_meta && memory[0] == 'd');
             }
         }
+}
+
+TEST_F(Source, ImportsOfItsDmaBufsLastUntilItStops) {
+    // The camera maps each of its buffers, and so does an import.
+    const auto mappings = [] {
+        std::ifstream maps("/proc/self/maps");
+        int count = 0;
+        for (std::string line; std::getline(maps, line);) count += line.find("memfd:") != std::string::npos;
+        return count;
+    };
+    const auto added_by = [&](const char* memory) {
+        const int before = mappings();
+        const Player player(format("camera-options=memory={} ! clumenfilter qos=false", memory));
+        for (int number = 0; number < 24; ++number)
+            EXPECT_TRUE(shows_pattern(frame_of(player.pull(), {"yuy2", 64, 48}), number));
+        const int added = mappings() - before;
+        player.set_state(GST_STATE_NULL);
+        EXPECT_EQ(mappings(), before);
+        return added;
+    };
+    const int by_camera = added_by("mmap");
+    EXPECT_EQ(added_by("dmabuf") - by_camera, 8);
 }
 
 TEST_F(Source, IsLiveAndStampsFramesWithTheDriversTimes) {

@@ -56,6 +56,15 @@ TEST_F(Caps, FormatsAndTheirColourSurviveTheRoundTrip) {
     EXPECT_TRUE(fails([] { gst::to_caps({"rgb48", 8, 4}); }, {"rgb48"}, ErrorCode::Unsupported));
 }
 
+TEST_F(Caps, ABlackLevelMayBeAnyKindOfNumber) {
+    const auto black = [](const std::string& text) {
+        return parsed(raw_caps("rggb10le", 8, 4, ",black-level=" + text)).format.sensor.black_level;
+    };
+    for (const char* text : {"64", "64.0", "(uint)64", "(float)64"})
+        EXPECT_THAT(black(text), testing::Optional(ElementsAre(64, 64, 64, 64))) << text;
+    EXPECT_TRUE(fails([&] { black("dark"); }, {"black-level"}, ErrorCode::Unsupported));
+}
+
 TEST_F(Negotiation, KeepsTheInputsFormatAndTagsWhereDownstreamAllows) {
     Rig rig("clumenfilter",
             raw_caps("NV12", 16, 8, ",colorimetry=bt601,chroma-site=mpeg2,pixel-aspect-ratio=4/3"),

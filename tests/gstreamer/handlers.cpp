@@ -12,6 +12,10 @@ class Shift : public CLImageHandler {
 public:
     using CLImageHandler::CLImageHandler;
 
+    void check() const override {
+        if (settings()->integer("frames") == -7) throw Error(ErrorCode::InvalidArgument, "-7 is unlucky");
+    }
+
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         picture.planes[0] = graph.at_frame(picture.planes[0], settings.integer("frames"));
         return picture;

@@ -119,6 +119,17 @@ TEST_F(Layout, ABufferThatCannotHoldItsPictureIsAnError) {
                 HasSubstr("reaches outside"));
 }
 
+TEST_F(Layout, BytesThatAreNotCutIntoFramesGetOneWarningWithTheBlockSize) {
+    for (const int bytes : {100, 128, 256}) {
+        Bin bin(format("filesrc location=/dev/zero num-buffers=3 blocksize={} ! {} ! clumenfilter ! fakesink",
+                       bytes, Rig::gray_caps()));
+        EXPECT_EQ(bin.play().empty(), bytes >= 128);
+        const std::vector<std::string> warnings = bin.texts(GST_MESSAGE_WARNING);
+        EXPECT_EQ(warnings.size(), bytes == 128 ? 0 : 1);
+        EXPECT_THAT(warnings, testing::Each(HasSubstr("blocksize=128")));
+    }
+}
+
 TEST_F(Layout, FillsEveryPixelOfDownstreamsPaddedBuffers) {
     const Owned<GstBufferPool> pool(gst_video_buffer_pool_new());
     GstStructure* config = gst_buffer_pool_get_config(pool.get());

@@ -167,6 +167,15 @@ TEST_F(Properties, AStructuralChangeRenegotiatesAndABadOneIsTakenBack) {
     EXPECT_THAT(rig.codes(), ElementsAre(1, 2));
 }
 
+TEST_F(Properties, AValueThatFailsTheHandlersOwnCheckIsTakenBack) {
+    Rig rig("clumentimeshift frames=0");
+    set(rig.it(), "frames", "-7");
+    EXPECT_EQ(rig.push_gray(1), GST_FLOW_OK);
+    EXPECT_THAT(rig.texts(GST_MESSAGE_WARNING), ElementsAre(HasSubstr("unlucky")));
+    EXPECT_EQ(get(rig.it(), "frames"), "0");
+    EXPECT_THAT(rig.codes(), ElementsAre(1));
+}
+
 TEST_F(Properties, TheStringCanBeReplacedWhilePlayingAndLosesNoFrame) {
     Rig rig("clumenfilter pipeline=\"time-shift frames=1\"");
     rig.push_gray(1);

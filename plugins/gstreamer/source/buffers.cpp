@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include <fcntl.h>
 #include <gst/allocators/allocators.h>
+
+#include "plugins/gstreamer/imports.h"
 
 namespace clumen::gst {
 namespace {
@@ -88,6 +91,19 @@ Owned<GstBuffer> wrap_picture(const v4l2::Shot& shot, const Frame& frame, const 
     if (!in_place) buffer = repack(frame, video.layout);
     add_video_meta(buffer.get(), video, in_place ? layout : video.layout.planes);
     return buffer;
+}
+
+void ImportAnchors::attach(GstBuffer* buffer) {
+    for (guint index = 0; index < gst_buffer_n_memory(buffer); ++index) {
+        GstMemory* memory = gst_buffer_peek_memory(buffer, index);
+        if (!gst_is_dmabuf_memory(memory)) continue;
+        const int fd = gst_dmabuf_memory_get_fd(memory);
+        Owned<GstMemory>& anchor = by_descriptor_[fd];
+        // A descriptor of its own, as the camera's may have been closed by the time that it goes.
+        if (const int own = anchor ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0); own >= 0)
+            anchor.reset(gst_dmabuf_allocator_alloc(memory->allocator, own, memory->maxsize));
+        if (anchor) anchor_imports(memory, anchor.get());
+    }
 }
 
 }  // namespace clumen::gst

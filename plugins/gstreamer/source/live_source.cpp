@@ -3,7 +3,6 @@
 #include <clumen/base/text.h>
 
 #include "plugins/gstreamer/meta.h"
-#include "plugins/gstreamer/source/buffers.h"
 #include "plugins/gstreamer/source/modes.h"
 
 namespace clumen::gst {
@@ -47,6 +46,7 @@ void LiveSource::negotiate() {
         fail(ErrorCode::Unsupported, "the next element takes none of the camera's modes, which are {}",
              join(describe(feed_->modes()), "; "));
     const v4l2::ModeRequest request = request_within(allowed.get(), *feed_);
+    anchors_.clear();
     const Feed::Setup setup = feed_->configure(request);
     const Owned<GstCaps> caps = caps_of(setup, request);
     video_ = setup.format.pixels ? std::optional(VideoCaps(caps.get())) : std::nullopt;
@@ -65,7 +65,10 @@ void LiveSource::read_allocation(GstQuery* query) {
 
 Owned<GstBuffer> LiveSource::create() {
     const bool resumed = resumed_.exchange(false);
-    if (resumed) feed_->rest();
+    if (resumed) {
+        anchors_.clear();
+        feed_->rest();
+    }
     std::unique_lock lock(mutex_);
     const std::stop_token stop = stop_.get_token();
     lock.unlock();
@@ -75,6 +78,7 @@ Owned<GstBuffer> LiveSource::create() {
     Frame frame = video_ ? feed_->view(*shot) : Frame();
     Owned<GstBuffer> buffer =
         video_ ? wrap_picture(*shot, frame, *video_, peer_reads_meta_) : wrap_shot(*shot);
+    anchors_.attach(buffer.get());
     ++given_;
     drops_ += shot->drops;
     frame.metadata.merge(metadata_of(*shot, drops_));

@@ -6,6 +6,7 @@
 #include <gst/base/gstbasesrc.h>
 
 #include "plugins/gstreamer/caps.h"
+#include "plugins/gstreamer/source/buffers.h"
 #include "plugins/gstreamer/source/feed.h"
 
 namespace clumen::gst {
@@ -38,6 +39,7 @@ private:
 
     GstBaseSrc* element_;
     std::unique_ptr<Feed> feed_;
+    ImportAnchors anchors_;
     const Owned<GstCaps> offered_;
     /// Nothing for MJPEG.
     std::optional<VideoCaps> video_;
