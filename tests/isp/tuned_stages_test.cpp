@@ -42,7 +42,7 @@ constexpr const char* two_grids = R"("shading_grid": {"columns": 2, "rows": 3, "
     {"temperature": 7000, "red": [1.3, 1.9, 1.3, 1.9, 1.3, 1.9], "green": [1, 1, 1, 1, 1, 1], "blue": [1, 1, 1.3, 1.3, 1, 1]}]})";
 
 double grid_at_5000(int colour, double x, double y) {
-    return 1 + std::array{0.8 * x, 0.0, 0.2 - 0.6 * std::abs(y - 0.5)}.at(colour);
+    return 1 + std::array{0.8 * x, 0.0, std::max(0.2 - 0.6 * std::abs(y - 0.5), 0.0)}.at(colour);
 }
 
 TEST_F(TunedStage, ShadingInterpolatesAGridInPlaceAndTemperature) {
@@ -74,7 +74,7 @@ TEST_F(TunedStage, ShadingStaysWithTheSensorWhenThePictureIsTurnedOrCropped) {
     for (const std::string& shade :
          {"lens-shading " + tuning(two_grids), std::string("lens-shading radial=0.5,0.2")})
         for (const char* geometry : {"rotate", "crop x=11 y=4 width=60 height=30 ! rotate angle=180"})
-            EXPECT_TRUE(same_pixels(run(format("{} ! {}", geometry, shade), input, {"grbg16"}),
+            EXPECT_TRUE(same_pixels(run(format("{} ! {}", geometry, shade), input),
                                     run(format("{} ! {}", shade, geometry), input), {1, true}))
                 << geometry << shade;
 }
