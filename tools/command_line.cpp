@@ -91,7 +91,7 @@ void add_processing_flags(const Group& group, JobOptions& job) {
                  [&](Text v) { job.description = v; });
     group.option("--device", "D", "gpu, cpu, an index or part of a name", [&](Text v) { job.device = v; });
     group.flag("--no-fuse", "Run each stage as a kernel of its own", schedule.fuse, false);
-    group.flag("--no-tuning", "Ignore what autotune has stored", job.pipeline.use_tuning, false);
+    group.flag("--no-autotune", "Ignore what autotune has stored", job.pipeline.use_tuning, false);
     group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
     group.option("--lanes", "N", "Advanced: 2x2 blocks a work-item handles: 1, 2, 4, 8 or 16",
                  [&](Text v) { schedule.lanes = parse_lanes(v); });

@@ -11,7 +11,12 @@
 extern "C" {
 #endif
 
-/** Rises whenever anything in this file changes its layout or its meaning. */
+/** clumen loads an algorithm of its own version or any earlier one, and refuses a later one.
+ *
+ * A new version only adds fields at the ends of `clumen_control_input`, `clumen_control_result` and
+ * `clumen_control_algorithm`; no field moves or changes its meaning. clumen allocates the first two, so they
+ * have every field that an algorithm knows of, and reads only as much of the third as its `version` has.
+ * `clumen_zone` and `clumen_sensor_settings` lie in arrays and in other structs, so they never grow. */
 #define CLUMEN_CONTROL_VERSION 1
 
 /** Means over the sampled 2x2 blocks of one part of the picture, before any gain or shading correction. */
@@ -25,7 +30,7 @@ typedef struct clumen_zone {
 
 /** A value that is unknown, or a control that is missing or is to be left alone, is NaN. */
 typedef struct clumen_sensor_settings {
-    double exposure; /**< Seconds. */
+    double exposure; /**< The exposure time in seconds, which the `exposure` handler calls `time`. */
     double gain;     /**< A factor. */
     double focus;    /**< From 0 (far) to 1 (near). */
 } clumen_sensor_settings;
@@ -36,7 +41,7 @@ typedef struct clumen_control_input {
     int64_t measured_frame;          /**< The frame of the statistics: two earlier, or 0. */
     clumen_sensor_settings current;  /**< What `frame` was taken with. */
     clumen_sensor_settings measured; /**< What `measured_frame` was taken with. */
-    clumen_sensor_settings least;    /**< The camera's limits, which a file does not have. */
+    clumen_sensor_settings least;    /**< The camera's limits, narrowed by the user's. A file has none. */
     clumen_sensor_settings most;
 
     int32_t columns, rows;
@@ -51,7 +56,7 @@ typedef struct clumen_control_result {
     double red_gain, blue_gain; /**< From `white_balance`. */
     double temperature;         /**< From `white_balance`, in kelvin. Left out, it follows from the gains. */
     double digital_gain;        /**< From `exposure`, for this frame. */
-    /** For the camera: `exposure` and `gain` from `exposure`, `focus` from `focus`. They are kept within its
+    /** For the camera: `exposure` and `gain` from `exposure`, `focus` from `focus`. They are kept within the
      * limits, and land some frames later. */
     clumen_sensor_settings request;
 } clumen_control_result;

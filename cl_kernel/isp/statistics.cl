@@ -8,22 +8,27 @@ INLINE floatv4 colour_and_clipping(floatv red, floatv green, floatv blue, floatv
     return (floatv4){red, green, blue, peak >= SATURATION ? (floatv)1.0f : (floatv)0.0f};
 }
 
-INLINE floatv block_peak(Window in) {
+INLINE floatv statistics_peak(Window in) {
     return maxv(maxv(TAP(in, 0, 0), TAP(in, 1, 0)), maxv(TAP(in, 0, 1), TAP(in, 1, 1)));
 }
 
-INLINE floatv block_mean(Window in) {
+INLINE floatv statistics_mean(Window in) {
     return 0.25f * (TAP(in, 0, 0) + TAP(in, 1, 0) + TAP(in, 0, 1) + TAP(in, 1, 1));
 }
 
 INLINE floatv4 mosaic_colour(Window in, Here at, Coefficients k, int red_x, int red_y) {
     const floatv green = 0.5f * (TAP(in, 1 - red_x, red_y) + TAP(in, red_x, 1 - red_y));
-    return colour_and_clipping(TAP(in, red_x, red_y), green, TAP(in, 1 - red_x, 1 - red_y), block_peak(in));
+    return colour_and_clipping(TAP(in, red_x, red_y), green, TAP(in, 1 - red_x, 1 - red_y),
+                               statistics_peak(in));
 }
 
 INLINE floatv4 rgb_colour(Window red, Window green, Window blue, Here at, Coefficients k) {
-    const floatv peak = maxv(maxv(block_peak(red), block_peak(green)), block_peak(blue));
-    return colour_and_clipping(block_mean(red), block_mean(green), block_mean(blue), peak);
+    const floatv peak = maxv(maxv(statistics_peak(red), statistics_peak(green)), statistics_peak(blue));
+    return colour_and_clipping(statistics_mean(red), statistics_mean(green), statistics_mean(blue), peak);
+}
+
+INLINE floatv4 gray_colour(Window in, Here at, Coefficients k) {
+    return rgb_colour(in, in, in, at, k);
 }
 
 // Below, `green_x` is the column of the green in a block's top row.

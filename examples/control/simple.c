@@ -59,8 +59,10 @@ static int exposure(void* state, const clumen_control_input* in, clumen_control_
     }
     /* From what the measured frame had, and not the last request, which may not have landed. */
     const double wanted = change * in->measured.exposure * in->measured.gain;
-    out->request.exposure = wanted < in->most.exposure ? wanted : in->most.exposure;
-    out->request.gain = wanted / out->request.exposure;
+    double time = wanted / in->least.gain;
+    if (time > in->most.exposure) time = in->most.exposure;
+    out->request.exposure = time;
+    out->request.gain = wanted / time;
     return 0;
 }
 

@@ -28,6 +28,13 @@ struct Span {
 
 }  // namespace
 
+SensorLimits narrowed(const SensorLimits& limits, const ExposureRules& rules) {
+    const Span times(&SensorSettings::exposure, limits, {}, rules.time, rules.max_time);
+    const Span gains(&SensorSettings::gain, limits, {}, rules.gain, rules.max_gain);
+    return {{times.setting(times.least), gains.setting(gains.least), limits.least.focus},
+            {times.setting(times.most), gains.setting(gains.most), limits.most.focus}};
+}
+
 SensorSettings split_exposure(double exposure, const ExposureRules& rules, const SensorLimits& limits,
                               const SensorSettings& now) {
     const Span times(&SensorSettings::exposure, limits, now, rules.time, rules.max_time);

@@ -22,6 +22,9 @@ inline double exposure_of(const SensorSettings& settings) {
     return std::fmax(settings.exposure.value_or(1) * settings.gain.value_or(1), 1e-9);
 }
 
+/// `limits`, with time and gain narrowed to what `rules` fix or allow.
+SensorLimits narrowed(const SensorLimits& limits, const ExposureRules& rules);
+
 /// The settings that come nearest to `exposure`. Time goes first, since gain adds no light. A control that
 /// the sensor lacks is taken to stay as in `now`, and is left unset.
 SensorSettings split_exposure(double exposure, const ExposureRules& rules, const SensorLimits& limits,

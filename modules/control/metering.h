@@ -9,9 +9,9 @@ namespace clumen {
 inline constexpr double middle_grey = 0.18;
 
 struct Metering {
-    enum class Pattern { Centre, Average, Spot };
+    enum class Pattern { Center, Average, Spot };
 
-    Pattern pattern = Pattern::Centre;
+    Pattern pattern = Pattern::Center;
     Region spot{0.4, 0.4, 0.2, 0.2};
     bool protect_highlights = true;
 };

@@ -33,11 +33,10 @@ VendorAlgorithm::VendorAlgorithm(std::string path, std::string options)
     if (!algorithm_)
         fail(ErrorCode::BadData,
              "{} is not a control algorithm: it has no clumen_control_entry that gives one", path_);
-    if (algorithm_->version != CLUMEN_CONTROL_VERSION)
+    if (algorithm_->version == 0 || algorithm_->version > CLUMEN_CONTROL_VERSION)
         fail(ErrorCode::BadData,
              "{} is for version {} of the control interface, but this clumen has version {}; build it again "
-             "with "
-             "this clumen's clumen_control.h",
+             "with this clumen's clumen_control.h",
              path_, algorithm_->version, CLUMEN_CONTROL_VERSION);
 }
 
@@ -57,8 +56,8 @@ void VendorAlgorithm::restart() {
     });
 }
 
-VendorAlgorithm::Result VendorAlgorithm::run(Step step, int64_t frame, const Capture& capture,
-                                             const FrameStatistics& statistics) {
+VendorAlgorithm::Result VendorAlgorithm::run(Step step, int64_t frame, const SensorSettings& taken,
+                                             const FrameStatistics& statistics, const SensorLimits& limits) {
     std::vector<clumen_zone> zones;
     zones.reserve(statistics.zones.size());
     for (const auto& [x, y, area, colour, clipped, sharpness] : statistics.zones)
@@ -69,10 +68,9 @@ VendorAlgorithm::Result VendorAlgorithm::run(Step step, int64_t frame, const Cap
         shares[bin] = statistics.histogram.share_of(bin);
         edges[bin + 1] = Histogram::edge(bin + 1);
     }
-    const SensorLimits limits = capture.control ? capture.control->limits() : SensorLimits{};
     const clumen_control_input in{frame,
                                   statistics.frame,
-                                  to_c(capture.settings),
+                                  to_c(taken),
                                   to_c(statistics.taken),
                                   to_c(limits.least),
                                   to_c(limits.most),

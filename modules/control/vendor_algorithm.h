@@ -21,11 +21,11 @@ public:
         std::optional<double> blue_gain;
         std::optional<double> temperature;
         std::optional<double> digital_gain;
-        /// Within the camera's limits, and only for controls that it has.
+        /// Within the limits, and only for controls that have them.
         SensorSettings request;
     };
 
-    /// Throws if the file is not such an object, or is for another version.
+    /// Throws if the file is not such an object, or is for a later version.
     VendorAlgorithm(std::string path, std::string options);
 
     /// Throws unless it has `step`, which is what the handler called `name` needs.
@@ -34,7 +34,8 @@ public:
     /// Starts a stream, with a new state.
     void restart();
     /// Throws if the step fails, or gives a value that no picture could take.
-    Result run(Step step, int64_t frame, const Capture& capture, const FrameStatistics& statistics);
+    Result run(Step step, int64_t frame, const SensorSettings& taken, const FrameStatistics& statistics,
+               const SensorLimits& limits);
 
 private:
     std::string path_;

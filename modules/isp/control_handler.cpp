@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include <clumen/base/text.h>
+
 #include "modules/isp/shading_view.h"
 
 namespace clumen {
@@ -67,9 +69,15 @@ VendorStep ControlLink::vendor_step(const Settings& settings, VendorAlgorithm::S
     auto& algorithm = graph_.shared<Shared>().algorithms[key];
     if (!algorithm) own_algorithm_ = algorithm = std::make_shared<VendorAlgorithm>(key.first, key.second);
     algorithm->require(step, name_);
-    return [algorithm, step](const FrameState& frame, const FrameStatistics& statistics) {
-        return algorithm->run(step, frame.index, frame.capture, statistics);
+    return [algorithm, step](const FrameState& frame, const FrameStatistics& statistics,
+                             const SensorLimits& limits) {
+        return algorithm->run(step, frame.index, frame.capture.settings, statistics, limits);
     };
+}
+
+void ControlLink::warn_of_unused(const Settings& settings, std::initializer_list<const char*> names) {
+    for (const char* name : names)
+        if (settings.is_set(name)) graph_.warn(format("{}: {} has no effect with algorithm=", name_, name));
 }
 
 void ControlLink::add_loop(ControlLoop loop, bool measured) {
@@ -108,6 +116,10 @@ std::vector<std::filesystem::path> ControlHandler::files() const {
     std::vector<std::filesystem::path> all = TunedHandler::files();
     if (const auto now = settings(); now->is_set("algorithm")) all.emplace_back(now->text("algorithm"));
     return all;
+}
+
+SensorLimits limits_of(const FrameState& frame) {
+    return frame.capture.control ? frame.capture.control->limits() : SensorLimits{};
 }
 
 std::vector<Parameter> with_control_parameters(std::vector<Parameter> own) {

@@ -14,7 +14,8 @@ namespace clumen {
 using ControlLoop = std::function<void(const FrameState&, const FrameStatistics*)>;
 
 /// Runs the user's `algorithm=` on a frame. Empty if there is none.
-using VendorStep = std::function<VendorAlgorithm::Result(const FrameState&, const FrameStatistics&)>;
+using VendorStep =
+    std::function<VendorAlgorithm::Result(const FrameState&, const FrameStatistics&, const SensorLimits&)>;
 
 /// One handler's part in a graph. Control handlers that follow each other directly share one `Probe`, on the
 /// picture that came to the first.
@@ -28,8 +29,12 @@ public:
     ZoneShading shading(std::shared_ptr<const Tuning> tuning) const;
     /// Call it before `add_loop`.
     VendorStep vendor_step(const Settings& settings, VendorAlgorithm::Step step);
+    /// Warns of each of these parameters that is set, since only the built-in algorithm reads them.
+    void warn_of_unused(const Settings& settings, std::initializer_list<const char*> names);
 
-    /// Each stream starts with a fresh copy of `loop`.
+    /// Each stream starts with a fresh copy of `loop`, and a new plan starts a stream. What must outlast that
+    /// belongs to the handler, and only a running loop may touch it: `expand` also runs just to explain a
+    /// plan.
     void add_loop(ControlLoop loop, bool measured);
     /// Offers the probe to the next handler, if it gets `output` as it is.
     Picture pass_on(Picture output);
@@ -63,6 +68,9 @@ private:
     std::set<std::string> unplanned_modes_;
     unsigned replans_ = 0;
 };
+
+/// Of the frame's camera. With none, all are unset.
+SensorLimits limits_of(const FrameState& frame);
 
 /// `own`, and then `algorithm`, `algorithm-options` and `tuning`.
 std::vector<Parameter> with_control_parameters(std::vector<Parameter> own);

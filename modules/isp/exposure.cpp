@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <clumen/base/log.h>
+
 #include "modules/control/auto_exposure.h"
 #include "modules/control/exposure_split.h"
 #include "modules/control/metadata_keys.h"
@@ -31,8 +33,8 @@ Metering metering_of(const Settings& settings) {
     const bool spot = settings.is_set("metering") ? name == "spot" : settings.is_set("region");
     return {spot                ? Spot
             : name == "average" ? Average
-                                : Centre,
-            region_of(settings), settings.text("highlights") == "protect"};
+                                : Center,
+            region_of(settings), settings.enabled("protect-highlights")};
 }
 
 /// Fixing both time and gain takes over from a mode that was only the default.
@@ -41,38 +43,63 @@ std::string mode_of(const Settings& settings) {
     return all_fixed && !settings.is_set("mode") ? "manual" : settings.text("mode");
 }
 
+double bias_of(const Settings& settings) {
+    return std::exp2(settings.number("compensation"));
+}
+
+/// What a lock holds, while the camera gets there and compensation still applies.
+struct Aim {
+    std::optional<ExposureTarget> target;
+    /// Before compensation.
+    double digital_gain = 1;
+    /// Whether the frames give their time. A target for those that do means nothing for the others.
+    bool timed = false;
+};
+
+/// What outlasts a plan and a stream.
+struct ExposureMemory {
+    std::optional<Aim> aim;
+    bool warned = false;
+};
+
 /// Steers the frame's camera, if it has one, and decides the frame's digital gain.
 struct ExposureLoop {
     ZoneShading shading;
     /// Whether the picture has been white-balanced since it was measured.
     bool balanced;
     VendorStep vendor;
+    std::shared_ptr<ExposureMemory> memory;
 
     AutoExposure automatic;
-    /// A lock holds it, while the camera gets there and compensation still applies.
-    std::optional<ExposureTarget> target;
+    Aim aim;
     /// The metered level for an exposure of 1.
     std::optional<double> brightness;
-    double digital_gain = 1;
     SensorSettings requested;
 
     void operator()(const FrameState& frame, const FrameStatistics* statistics) {
         const Settings& settings = frame.settings;
+        const SensorSettings& taken = frame.capture.settings;
         const std::string mode = mode_of(settings);
-        const bool deciding = statistics && (mode == "auto" || (mode == "locked" && frame.index == 0));
+        warn_if_no_camera(frame);
+        aim.timed = taken.exposure.has_value();
+        const bool held =
+            mode == "locked" && memory->aim && (frame.index > 0 || memory->aim->timed == aim.timed);
+        if (held) aim = *memory->aim;
+        const bool deciding = statistics && mode != "manual" && !held;
         if (statistics) {
             const ExposureTarget latest = measure(frame, *statistics);
-            if (deciding) target = latest;
+            if (deciding) aim.target = latest;
         }
         if (mode == "manual")
             set_by_hand(frame);
         else if (deciding && vendor)
-            obey(frame, vendor(frame, *statistics));
-        else if (target && !vendor)
-            follow(frame, *target);
-        const double applied = number_if_any(settings, "digital-gain").value_or(digital_gain);
+            ask_vendor(frame, *statistics);
+        else if (aim.target && !vendor)
+            follow(frame, *aim.target);
+        memory->aim = aim;
 
-        const SensorSettings& taken = frame.capture.settings;
+        const double applied =
+            number_if_any(settings, "digital-gain").value_or(aim.digital_gain * bias_of(settings));
         frame.metadata[keys::digital_gain] = frame.notes[keys::digital_gain] = {applied};
         if (taken.exposure) frame.metadata[keys::exposure_time] = {*taken.exposure};
         if (taken.gain) frame.metadata[keys::sensor_gain] = {*taken.gain};
@@ -92,36 +119,54 @@ struct ExposureLoop {
         return automatic.update(statistics, reading);
     }
 
+    void warn_if_no_camera(const FrameState& frame) const {
+        const ExposureRules rules = rules_of(frame.settings);
+        if ((rules.time || rules.gain) && !frame.capture.control && !std::exchange(memory->warned, true))
+            log(LogLevel::Warning,
+                "exposure: time and gain are a camera's, and the frames come with none to set; use "
+                "compensation or digital-gain");
+    }
+
     void follow(const FrameState& frame, const ExposureTarget& goal) {
         const Settings& settings = frame.settings;
-        const auto& [taken, control] = frame.capture;
-        const double bias = std::exp2(settings.number("compensation"));
+        const SensorSettings& taken = frame.capture.settings;
+        const double bias = bias_of(settings);
         const double shortfall = goal.picture / exposure_of(taken);
         // A gain under 1 would turn what the sensor saturated grey, so only the user may ask for one.
         const auto allowed = [&](double gain) {
             return std::clamp(gain, 1.0, settings.number("max-digital-gain"));
         };
+        // A fixed digital gain makes up for nothing, so the sensor must give exactly the rest.
+        const std::optional<double> fixed = number_if_any(settings, "digital-gain");
+        const double at_sensor = fixed ? goal.picture / *fixed : goal.sensor;
         const SensorSettings wanted =
-            control ? split_exposure(goal.sensor * bias, rules_of(settings), control->limits(), taken)
-                    : SensorSettings{};
-        digital_gain = wanted == SensorSettings{} ? allowed(shortfall) * bias : allowed(shortfall * bias);
+            split_exposure(at_sensor * bias, rules_of(settings), limits_of(frame), taken);
+        aim.digital_gain = wanted == SensorSettings{} ? allowed(shortfall) : allowed(shortfall * bias) / bias;
         request(frame, wanted);
     }
 
-    void set_by_hand(const FrameState& frame) {
-        target.reset();
-        digital_gain = std::exp2(frame.settings.number("compensation"));
-        const auto& [taken, control] = frame.capture;
-        if (!control) return;
+    /// The time and gain that the user has given, as near as the camera can.
+    static SensorSettings fixed_settings(const FrameState& frame) {
         const ExposureRules rules = rules_of(frame.settings);
-        const SensorSettings possible = split_exposure(exposure_of(taken), rules, control->limits(), taken);
-        request(frame,
-                {rules.time ? possible.exposure : std::nullopt, rules.gain ? possible.gain : std::nullopt});
+        const SensorSettings possible = narrowed(limits_of(frame), rules).most;
+        return {rules.time ? possible.exposure : std::nullopt, rules.gain ? possible.gain : std::nullopt};
     }
 
-    void obey(const FrameState& frame, const VendorAlgorithm::Result& result) {
-        digital_gain = result.digital_gain.value_or(digital_gain);
-        request(frame, {result.request.exposure, result.request.gain});
+    void set_by_hand(const FrameState& frame) {
+        aim = {.timed = aim.timed};
+        request(frame, fixed_settings(frame));
+    }
+
+    void ask_vendor(const FrameState& frame, const FrameStatistics& statistics) {
+        const Settings& settings = frame.settings;
+        const VendorAlgorithm::Result result =
+            vendor(frame, statistics, narrowed(limits_of(frame), rules_of(settings)));
+        aim.digital_gain = result.digital_gain.value_or(aim.digital_gain);
+        if (settings.is_set("max-digital-gain"))
+            aim.digital_gain = std::min(aim.digital_gain, settings.number("max-digital-gain"));
+        const SensorSettings fixed = fixed_settings(frame);
+        request(frame, {fixed.exposure ? fixed.exposure : result.request.exposure,
+                        fixed.gain ? fixed.gain : result.request.gain});
     }
 
     void request(const FrameState& frame, const SensorSettings& wanted) {
@@ -139,9 +184,11 @@ public:
         const bool measured = settings.text("mode") != "manual";
         replan_for(measured ? std::set<std::string>{} : std::set<std::string>{"auto"});
         ControlLink link(graph, picture, info().name);
-        link.add_loop(ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"),
-                                   link.vendor_step(settings, &clumen_control_algorithm::exposure)},
-                      measured);
+        const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::exposure);
+        if (vendor) link.warn_of_unused(settings, {"metering", "region", "protect-highlights", "flicker"});
+        link.add_loop(
+            ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"), vendor, memory_},
+            measured);
         const auto derive = [](const FrameState& frame) { return frame.notes.at(keys::digital_gain); };
         picture.planes = graph.add_each({.source = CLSource::builtin("isp/exposure.cl"),
                                          .function = "digital_gain",
@@ -149,6 +196,9 @@ public:
                                         picture.planes);
         return link.pass_on(std::move(picture));
     }
+
+private:
+    std::shared_ptr<ExposureMemory> memory_ = std::make_shared<ExposureMemory>();
 };
 
 Parameter choice(std::string name, std::string help, std::vector<std::string> choices, double least = 0,
@@ -169,7 +219,7 @@ HandlerInfo exposure_handler() {
     return {
         .name = "exposure",
         .summary = "Sets a camera's time and gain, and makes up the rest with digital gain",
-        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb}, .linear = true},
+        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb, ColorModel::Gray}, .linear = true},
         .parameters = with_control_parameters(
             {choice("mode", "Whether to follow the light, hold the present values, or take only those given",
                     {"auto", "locked", "manual"}),
@@ -179,10 +229,13 @@ HandlerInfo exposure_handler() {
               .minimum = -8,
               .maximum = 8,
               .live = true},
-             choice("metering", "Which part of the picture counts most", {"centre", "average", "spot"}),
+             choice("metering", "Which part of the picture counts most", {"center", "average", "spot"}),
              region_parameter("The spot", Metering().spot),
-             choice("highlights", "Whether to darken the picture so that white surfaces do not clip",
-                    {"protect", "ignore"}),
+             {.name = "protect-highlights",
+              .type = Parameter::Type::Switch,
+              .help = "Whether to darken the picture so that white surfaces do not clip",
+              .initial = 1.0,
+              .live = true},
              choice("flicker", "The mains frequency in hertz, whose flicker the time is to cancel",
                     {"off", "50", "60"}),
              choice("time", "The camera's exposure time in seconds", {"auto"}, 1e-6, 1000),

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <clumen/base/log.h>
+
 #include "modules/control/auto_focus.h"
 #include "modules/control/metadata_keys.h"
 #include "modules/isp/control_handler.h"
@@ -12,27 +14,52 @@ std::string mode_of(const Settings& settings) {
     return settings.is_set("position") && !settings.is_set("mode") ? "manual" : settings.text("mode");
 }
 
-/// Moves the lens of the frame's camera, if it has one.
-struct FocusLoop {
-    VendorStep vendor;
-
+/// What outlasts a plan and a stream.
+struct FocusMemory {
     std::optional<AutoFocus> search;
     /// What the search is for. A change of either starts another.
     std::string mode;
     Region region;
+    /// Of the lens, in the last frame.
+    std::optional<double> position;
+    bool warned = false;
+};
+
+/// Moves the lens of the frame's camera, if it has one.
+struct FocusLoop {
+    VendorStep vendor;
+    std::shared_ptr<FocusMemory> memory;
+
     std::optional<double> requested;
 
     void operator()(const FrameState& frame, const FrameStatistics* statistics) {
-        const Settings& settings = frame.settings;
-        if (mode != mode_of(settings) || region != region_of(settings)) search.reset();
-        mode = mode_of(settings);
-        region = region_of(settings);
-
+        drop_stale_search(frame);
         std::optional<FocusReading> reading;
-        if (statistics && statistics->has_sharpness) reading = FocusReading::of(*statistics, region);
+        if (statistics && statistics->has_sharpness) reading = FocusReading::of(*statistics, memory->region);
         if (reading) frame.metadata[keys::sharpness] = {reading->sharpness};
-        if (!has_lens(frame.capture)) return;
+        if (has_lens(frame.capture))
+            steer(frame, statistics, reading);
+        else if (frame.settings.is_set("position") && !std::exchange(memory->warned, true))
+            log(LogLevel::Warning, "focus: position has no effect: the frames come with no lens to move");
+    }
 
+    /// A finished search stands in a new stream, if the lens is still where it left it.
+    void drop_stale_search(const FrameState& frame) const {
+        auto& [search, mode, region, position, warned] = *memory;
+        const bool stands =
+            search && search->state() != FocusState::Searching && position == frame.capture.settings.focus;
+        const bool same_aim = mode == mode_of(frame.settings) && region == region_of(frame.settings);
+        if (!same_aim || (frame.index == 0 && !stands)) search.reset();
+        mode = mode_of(frame.settings);
+        region = region_of(frame.settings);
+        position = frame.capture.settings.focus;
+    }
+
+    void steer(const FrameState& frame, const FrameStatistics* statistics,
+               const std::optional<FocusReading>& reading) {
+        const Settings& settings = frame.settings;
+        const std::string& mode = memory->mode;
+        std::optional<AutoFocus>& search = memory->search;
         const SensorLimits limits = frame.capture.control->limits();
         const double far = limits.least.focus.value_or(0);
         const double near = std::max(limits.most.focus.value_or(1), far);
@@ -40,7 +67,7 @@ struct FocusLoop {
         if (mode == "manual" && settings.is_set("position")) {
             wanted = std::clamp(settings.number("position"), far, near);
         } else if (reading && mode == "auto" && vendor) {
-            wanted = vendor(frame, *statistics).request.focus;
+            wanted = vendor(frame, *statistics, limits).request.focus;
         } else if (reading && (mode == "auto" || mode == "once")) {
             if (!search) search.emplace(far, near);
             // The first frame's statistics come three times, which would pass for a steady scene.
@@ -65,9 +92,14 @@ public:
         ControlLink link(graph, picture, info().name);
         if (measured)
             link.probe().measure_sharpness(always ? Probe::Sharpness::Always : Probe::Sharpness::WithLens);
-        link.add_loop(FocusLoop{link.vendor_step(settings, &clumen_control_algorithm::focus)}, measured);
+        const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::focus);
+        if (vendor && mode_of(settings) == "auto" && !always) link.warn_of_unused(settings, {"region"});
+        link.add_loop(FocusLoop{vendor, memory_}, measured);
         return link.pass_on(std::move(picture));
     }
+
+private:
+    std::shared_ptr<FocusMemory> memory_ = std::make_shared<FocusMemory>();
 };
 
 }  // namespace
@@ -76,7 +108,7 @@ HandlerInfo focus_handler() {
     return {
         .name = "focus",
         .summary = "Moves a camera's lens to where the picture is sharpest",
-        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb}, .linear = true},
+        .accepts = {.models = {ColorModel::Mosaic, ColorModel::Rgb, ColorModel::Gray}, .linear = true},
         .parameters = with_control_parameters(
             {{.name = "mode",
               .type = Parameter::Type::Choice,

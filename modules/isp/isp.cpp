@@ -43,8 +43,8 @@ const std::vector<StageInfo>& stage_infos() {
     using enum Needs;
     static const std::vector<StageInfo> stages{{black_level_handler(), Light},
                                                {white_balance_handler(), ColouredLight},
-                                               {exposure_handler(), ColouredLight},
-                                               {focus_handler(), ColouredLight},
+                                               {exposure_handler(), Light},
+                                               {focus_handler(), Light},
                                                {raw_denoise_handler(), Mosaic},
                                                {bad_pixel_handler(), Mosaic},
                                                {lens_shading_handler(), Mosaic},

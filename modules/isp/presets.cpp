@@ -14,7 +14,7 @@ struct Preset {
 constexpr Preset presets[] = {
     {"", "black-level.estimate", "on"},
     {"", "white-balance.highlights", "clip"},
-    {"", "white-balance.check", "on"},
+    {"", "white-balance.verify-as-shot", "on"},
     {"", "adjust", "off"},
 
     {"neutral", "tone-curve", "off"},

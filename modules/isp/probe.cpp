@@ -45,11 +45,12 @@ Probe::Probe(Graph& graph, const Picture& picture)
     const bool mosaic = picture.model == ColorModel::Mosaic;
     std::vector<Operand> blocks;
     for (const Plane& plane : picture.planes) blocks.push_back(Operand::block({plane}));
-    const Plane& green = picture.planes[mosaic ? 0 : 1];
+    const bool rgb = picture.model == ColorModel::Rgb;
+    const Plane& green = picture.planes[rgb ? 1 : 0];
     const int green_x = mosaic && colour_at(picture.order, 1) == 1;
 
-    Planes sums =
-        mosaic ? add("mosaic_colour", blocks, 4, red_site(picture.order)) : add("rgb_colour", blocks, 4, {});
+    Planes sums = mosaic ? add("mosaic_colour", blocks, 4, red_site(picture.order))
+                         : add(rgb ? "rgb_colour" : "gray_colour", blocks, 4, {});
     const Planes counts = add("count_and_bin", {Operand::block({green})}, 2, {green_x});
     sums.push_back(counts[0]);
     statistics_ = graph.add(Survey{

@@ -36,6 +36,12 @@ Chroma unless_belied(Chroma as_shot, Chroma seen) {
     return as_shot.towards(seen, std::clamp((apart - doubtful) / (wrong - doubtful), 0.0, 1.0));
 }
 
+/// What the last frame had, in whatever plan or stream, for a lock to hold.
+struct LastBalance {
+    std::optional<Gains> gains;
+    std::optional<double> temperature;
+};
+
 /// Decides each frame's gains and leaves them in its metadata.
 struct BalanceLoop {
     std::string usual_mode;
@@ -44,6 +50,7 @@ struct BalanceLoop {
     WhiteLocus locus;
     AutoWhiteBalance automatic;
     VendorStep vendor;
+    std::shared_ptr<LastBalance> last;
 
     Gains gains{1, 1, 1};
     /// Unset, it follows from the gains.
@@ -51,14 +58,16 @@ struct BalanceLoop {
 
     void operator()(const FrameState& frame, const FrameStatistics* statistics) {
         const std::string mode = mode_of(frame.settings, usual_mode);
-        if (mode == "auto" || (mode == "locked" && frame.index == 0)) {
+        if (mode == "auto" || (mode == "locked" && !last->gains)) {
             follow(frame, statistics);
         } else {
+            if (mode == "locked") choose(*last->gains, last->temperature);
             if (mode == "manual") set_by_hand(frame.settings);
             if (mode == "camera" && as_shot)
                 choose({(*as_shot)[0] / (*as_shot)[1], 1, (*as_shot)[2] / (*as_shot)[1]});
             automatic.resume_from(light());
         }
+        *last = {gains, temperature};
         frame.metadata[keys::white_balance_gains] =
             frame.notes[keys::white_balance_gains] = {gains.begin(), gains.end()};
         frame.metadata[keys::temperature] = {temperature ? *temperature : locus.temperature_of(light())};
@@ -85,7 +94,7 @@ struct BalanceLoop {
     void follow(const FrameState& frame, const FrameStatistics* statistics) {
         const bool checked = checks_as_shot && !frame.settings.is_set("mode");
         if (vendor && statistics) {
-            const VendorAlgorithm::Result result = vendor(frame, *statistics);
+            const VendorAlgorithm::Result result = vendor(frame, *statistics, limits_of(frame));
             if (result.red_gain || result.blue_gain || result.temperature)
                 choose({result.red_gain.value_or(gains[0]), 1, result.blue_gain.value_or(gains[2])},
                        result.temperature);
@@ -129,7 +138,7 @@ public:
         const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::white_balance);
         const std::optional<Gains> as_shot = std::exchange(picture.sensor.white_balance, std::nullopt);
         const bool only_as_shot = as_shot && !locus.calibrated() && !vendor;
-        const bool checked = only_as_shot && settings.enabled("check");
+        const bool checked = only_as_shot && settings.enabled("verify-as-shot");
         const std::string usual_mode = only_as_shot && !checked ? "camera" : "auto";
         const std::string mode = mode_of(settings, usual_mode);
         if (mode == "camera" && !as_shot)
@@ -145,11 +154,15 @@ public:
         if (!as_shot) unplanned.insert("camera");
         replan_for(std::move(unplanned));
 
-        link.add_loop(BalanceLoop{usual_mode, as_shot, checked, locus, {locus, link.shading(tuned)}, vendor},
-                      measured);
+        link.add_loop(
+            BalanceLoop{usual_mode, as_shot, checked, locus, {locus, link.shading(tuned)}, vendor, last_},
+            measured);
         picture.planes = apply_gains(graph, picture, settings.text("highlights") == "clip");
         return link.pass_on(std::move(picture));
     }
+
+private:
+    std::shared_ptr<LastBalance> last_ = std::make_shared<LastBalance>();
 };
 
 Parameter gain_parameter(std::string name, std::string help) {
@@ -178,7 +191,7 @@ HandlerInfo white_balance_handler() {
               .minimum = 1500,
               .maximum = 20000,
               .live = true},
-             {.name = "check",
+             {.name = "verify-as-shot",
               .type = Parameter::Type::Switch,
               .help = "With no mode, whether to overrule as-shot gains that leave the scene's greys strongly "
                       "tinted",

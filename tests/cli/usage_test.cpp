@@ -98,6 +98,7 @@ TEST_F(Usage, PlanShowsTheKernelsAndFollowsTheSchedule) {
     EXPECT_THAT(shell(plan + "--source").out, HasSubstr("get_group_id"));
     EXPECT_THAT(shell(plan + "-p 'demosaic ! gamma'").out, testing::EndsWith("\n1 kernel\n"));
     EXPECT_THAT(shell(plan + "-p 'demosaic ! gamma' --no-fuse").out, testing::EndsWith(" kernels\n"));
+    EXPECT_TRUE(succeeds(plan + "--no-autotune"));
     EXPECT_NE(shell(plan + "--lanes 1").out, shell(plan + "--lanes 2").out);
     EXPECT_NE(shell(plan + "--windows tile").out, shell(plan + "--windows pass").out);
 }

@@ -74,6 +74,15 @@ TEST(ExposureLoop, CompensationAndDigitalGainGoPastWhatTheSensorGives) {
     EXPECT_NEAR(patch_level(limited.frame(20), 20) / patch_level(camera.frame(20), 20), 0.5, 0.02);
 }
 
+TEST(ExposureLoop, TheSensorAllowsForAFixedDigitalGain) {
+    const double usual = patch_level(Camera("").frame(30), 20);
+    for (const double gain : {2.0, 4.0}) {
+        Camera camera("", format("white-balance ! exposure digital-gain={}", gain));
+        for (int n = 20; n < 30; ++n) EXPECT_NEAR(patch_level(camera.frame(n), 20) / usual, 1, 0.05) << gain;
+        EXPECT_EQ(camera.value(30, keys::digital_gain), gain);
+    }
+}
+
 /// How far the rows of a frame differ in brightness from those of the next, as a root mean square.
 double banding(Camera& camera, int number) {
     const ref::Plane first = ref::read_codes(camera.frame(number)).at(0);
@@ -183,6 +192,25 @@ TEST(ControlLoops, LockAndGoManualAndBackWithNoNewPlan) {
     EXPECT_NEAR(camera.value(130, keys::exposure_level), 0.18, 0.005);
     EXPECT_NEAR(camera.value(130, keys::temperature), 3000, 500);
     EXPECT_EQ(plans(), before);
+}
+
+TEST(ControlLoops, ASettledCameraStaysSoThroughANewPlanAndAFlush) {
+    for (const std::string mode : {"auto", "once"}) {
+        Camera camera("focus=0.6,light=-2,temperature=3500", "white-balance ! exposure ! focus mode=" + mode);
+        const auto stays_until = [&](int end) {
+            for (int n = end - 15; n < end; ++n) {
+                EXPECT_EQ(camera.lens(n), camera.lens(59)) << mode << n;
+                EXPECT_EQ(camera.value(n, keys::focus_state), focused) << mode << n;
+                for (const char* key : {keys::white_balance_gains, keys::exposure_level})
+                    EXPECT_NEAR(camera.value(n, key) / camera.value(59, key), 1, 0.02) << key << n;
+            }
+        };
+        camera.frame(59);
+        camera.pipeline.set("focus", "algorithm-options", "any change that is not live");
+        stays_until(75);
+        camera.pipeline.flush();
+        stays_until(90);
+    }
 }
 
 using ControlCommand = Sandbox;

@@ -122,11 +122,11 @@ TEST(AutoExposure, MultipliesAnyPictureInLinearLight) {
 
 TEST(AutoExposure, MeteringChoosesWhatCounts) {
     const Frame backlit = photograph(inset(grey(0.8), grey(0.2), 0.25, 0.25, 0.5, 0.5), dim);
-    const double average = gain_for(backlit, "highlights=ignore metering=average");
+    const double average = gain_for(backlit, "protect-highlights=off metering=average");
     EXPECT_NEAR(average, 0.18 / std::pow(0.75 * 0.4 + 0.25 * 0.2, 2), 0.01);
-    EXPECT_GT(gain_for(backlit, "highlights=ignore"), 1.1 * average);
-    EXPECT_NEAR(gain_for(backlit, "highlights=ignore metering=spot"), 4.5, 0.02);
-    EXPECT_NEAR(gain_for(backlit, "highlights=ignore region=1,1,0,0"), 1.125, 0.01);
+    EXPECT_GT(gain_for(backlit, "protect-highlights=off metering=center"), 1.1 * average);
+    EXPECT_NEAR(gain_for(backlit, "protect-highlights=off metering=spot"), 4.5, 0.02);
+    EXPECT_NEAR(gain_for(backlit, "protect-highlights=off region=1,1,0,0"), 1.125, 0.01);
 }
 
 TEST(AutoExposure, KeepsAWhitePatchFromClippingWithOrWithoutALamp) {
@@ -135,7 +135,7 @@ TEST(AutoExposure, KeepsAWhitePatchFromClippingWithOrWithoutALamp) {
         const Frame frame = photograph(scene, dim);
         EXPECT_THAT(gain_for(frame) * 0.9 * 0.2, testing::AllOf(testing::Gt(0.75), testing::Lt(0.98)))
             << size;
-        EXPECT_GT(gain_for(frame, "highlights=ignore") * 0.9 * 0.2, 1);
+        EXPECT_GT(gain_for(frame, "protect-highlights=off") * 0.9 * 0.2, 1);
         const Frame with_lamp = photograph(inset(scene, grey(50), 0.05, 0.1, 0.03, 0.04), dim);
         EXPECT_LT(gain_for(with_lamp) * 0.9 * 0.2, 0.98) << size;
     }
@@ -228,6 +228,62 @@ TEST(Control, LagsTwoFramesWhateverTheQueueDepthAndStartsEachStreamAfresh) {
         EXPECT_NEAR(first[5].metadata.at(key)[0], first[0].metadata.at(key)[0], 1e-6) << key;
         EXPECT_GT(first[6].metadata.at(key)[0], 1.1 * first[0].metadata.at(key)[0]) << key;
     }
+}
+
+TEST(Control, ALockOutlastsANewPlanAFlushAndAnExplanationButNotItsMode) {
+    const Frame first = photograph(chart_on_grey, {0.15, 0.3, 0.2});
+    const Frame later = photograph(chart_on_grey, {0.2, 0.15, 0.06});
+    for (const char* start : {"locked", "auto"}) {
+        Pipeline pipeline(context(), format("white-balance mode={0} ! exposure mode={0}", start));
+        const auto set_modes = [&](const char* mode) {
+            pipeline.set({{"white-balance", "mode", mode}, {"exposure", "mode", mode}});
+        };
+        const auto after = [&](const Frame& frame) {
+            pipeline.push(frame);
+            Metadata found = pipeline.pull().value_or(Frame()).metadata;
+            found.erase(keys::exposure_level);
+            return found;
+        };
+        pipeline.configure(first.format());
+        const Metadata held = after(first);
+        set_modes("locked");
+        pipeline.set("exposure", "algorithm-options", "any change that is not live");
+        EXPECT_EQ(after(later), held) << start;
+        pipeline.explain({{"rggb8", 64, 64}});
+        EXPECT_EQ(after(later), held) << start;
+        pipeline.flush();
+        EXPECT_EQ(after(later), held) << start;
+
+        set_modes("auto");
+        const Metadata fresh = run("white-balance ! exposure", later).metadata;
+        EXPECT_NE(fresh.at(keys::digital_gain), held.at(keys::digital_gain));
+        pipeline.flush();
+        EXPECT_EQ(run_all(pipeline, {later}).at(0).metadata, fresh) << start;
+    }
+}
+
+TEST(Control, SaysOnceThatThereIsNoCameraToSet) {
+    const Frame input = photograph(chart_on_grey, dim);
+    for (const char* chain : {"exposure time=0.01", "exposure gain=2", "focus position=0.5"}) {
+        const CapturedLog log;
+        Pipeline pipeline(context(), chain);
+        pipeline.configure(input.format());
+        for (int stream = 0; stream < 2; ++stream) run_all(pipeline, {input, input});
+        EXPECT_THAT(log.messages(LogLevel::Warning), testing::ElementsAre(testing::HasSubstr("come with no")))
+            << chain;
+    }
+}
+
+TEST(Control, IspExposesAndMeasuresAMonoSensor) {
+    const FrameFormat mono{
+        .pixels = "gray16", .width = 64, .height = 48, .color = {.transfer = {Transfer::Linear}}};
+    const Frame input = paint(mono, [](int, int x, int) { return x < 32 ? 0.04 * 65535 : 0.09 * 65535; });
+    const Frame result =
+        run("isp black-level.level=0 gamma=off exposure.metering=average focus.measure=on", input);
+    EXPECT_EQ(result.format().pixels, mono.pixels);
+    // The metered level is the square of the mean of 0.2 and 0.3.
+    EXPECT_NEAR(ref::read_codes(result).at(0)(8, 8) / 65535, 0.04 * 0.18 / 0.0625, 0.001);
+    EXPECT_GT(result.metadata.at(keys::sharpness)[0], 0);
 }
 
 TEST(Control, APlanThatBeganByHandCanTurnAutomatic) {

@@ -1,5 +1,6 @@
 // Algorithms that load through clumen_control.h.
 #include <clumen/base/text.h>
+#include <clumen/clumen_control.h>
 
 #include "modules/control/metadata_keys.h"
 #include "tests/cli/sandbox.h"
@@ -39,6 +40,41 @@ TEST(VendorAlgorithm, HandlersShareOneStateForEachStreamAndRequestsAreKeptInRang
     EXPECT_NEAR(camera.exposure(3), 16.0 / 30, 1e-3);
     camera.pipeline.drain();
     EXPECT_EQ(camera.value(4, keys::digital_gain), 2);
+}
+
+TEST(VendorAlgorithm, KeepsToTheUsersLimitsAndCompensation) {
+    Camera limited("", "exposure max-time=0.004 max-gain=3 max-digital-gain=2 compensation=-2" + faulty());
+    EXPECT_EQ(limited.settings(5), (SensorSettings{0.004, 3}));
+    EXPECT_EQ(limited.value(5, keys::digital_gain), 0.5);
+
+    // The example is told what is fixed, and reaches the same exposure with the other control.
+    const double usual = Camera("", "exposure" + example("0.1")).exposure(15);
+    Camera timed("", "exposure time=0.001" + example("0.1"));
+    Camera gained("", "exposure gain=4" + example("0.1"));
+    EXPECT_EQ(timed.settings(15).exposure, 0.001);
+    EXPECT_EQ(gained.settings(15).gain, 4);
+    for (Camera* camera : {&timed, &gained}) EXPECT_NEAR(camera->exposure(15) / usual, 1, 0.03);
+}
+
+TEST(VendorAlgorithm, WarnsOfSettingsThatItCannotBeGiven) {
+    const CapturedLog log;
+    const Camera camera(
+        "", format("exposure flicker=50 metering=spot max-gain=2{0} ! focus region=0,0,1,1{0}", example()));
+    using testing::StartsWith;
+    EXPECT_THAT(log.messages(LogLevel::Warning),
+                testing::ElementsAre(StartsWith("exposure: metering has no effect"),
+                                     StartsWith("exposure: flicker"), StartsWith("focus: region")));
+}
+
+// Algorithms that are already built rely on these.
+TEST(VendorAlgorithm, TheFirstVersionsFieldsStayWhereTheyAre) {
+    EXPECT_EQ(sizeof(clumen_zone), 32);
+    EXPECT_EQ(sizeof(clumen_sensor_settings), 24);
+    EXPECT_EQ(offsetof(clumen_control_input, bin_edges), 120 + 3 * sizeof(void*));
+    EXPECT_EQ(offsetof(clumen_control_result, request), 32);
+    EXPECT_EQ(offsetof(clumen_control_algorithm, focus), 5 * sizeof(void*));
+    const ScopedVariable version("FAULTY_VERSION", "1");
+    EXPECT_EQ(Camera("", "exposure" + faulty()).value(1, keys::digital_gain), 2);
 }
 
 TEST(VendorAlgorithm, EachFaultIsAMessage) {

@@ -38,7 +38,8 @@ std::vector<std::string> warnings(const std::string& pipeline, const SensorInfo&
 }
 
 /// The stages that the references above have.
-const std::string plain = "isp quality=fast look=neutral bad-pixel=off exposure=off white-balance.check=off ";
+const std::string plain =
+    "isp quality=fast look=neutral bad-pixel=off exposure=off white-balance.verify-as-shot=off ";
 
 /// The handlers that the plan holds, in order.
 std::string stages_of(const std::string& pipeline, const FrameFormat& input = {"rggb10", 64, 64}) {
@@ -90,7 +91,7 @@ TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
                 testing::AllOf(HasSubstr("lens-shading demosaic"), testing::EndsWith("adjust sharpen")));
     EXPECT_THAT(stages_of("isp gamma.curve=bt709"), HasSubstr("color-matrix gamma"));
     EXPECT_TRUE(
-        agrees({"isp quality=fast bad-pixel=off exposure=off white-balance.check=off "
+        agrees({"isp quality=fast bad-pixel=off exposure=off white-balance.verify-as-shot=off "
                 "gamma=off white-balance.highlights=keep",
                 tagged,
                 {"rgb"},

@@ -1,3 +1,6 @@
+#include <regex>
+#include <sstream>
+
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/source_lines.h>
@@ -5,6 +8,7 @@
 
 #include "tests/programs/messages.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/folders.h"
 
 namespace clumen::test {
 namespace {
@@ -119,6 +123,22 @@ TEST_F(Includes, FilesAreNormalisedOrRefusedByName) {
     EXPECT_TRUE(fails([&] { CLSource::load(folder.path() / "none.cl"); }, {"none.cl"}, ErrorCode::Io));
     EXPECT_TRUE(
         fails([&] { text.add_text("open.cl", "\n/* and"); }, {"open.cl:2", "comment"}, ErrorCode::Build));
+}
+
+// Any two of them may end up in one fused kernel.
+TEST(KernelFiles, NoTwoDefineOneFunctionName) {
+    const std::regex definition(R"(^\w[\w *]* ([a-z]\w*)\()");
+    std::map<std::string, fs::path> homes;
+    for (const fs::path& file : fs::recursive_directory_iterator(source_folder / "cl_kernel")) {
+        if (file.extension() != ".cl") continue;
+        std::istringstream text(read_file(file));
+        std::smatch found;
+        for (std::string line; std::getline(text, line);) {
+            if (!std::regex_search(line, found, definition)) continue;
+            EXPECT_EQ(homes.emplace(found[1], file).first->second, file) << found[1];
+        }
+    }
+    EXPECT_EQ(homes["block_mean"].filename(), "chroma.cl");
 }
 
 TEST(Messages, GiveTheUsersFileLineAndColumn) {
