@@ -123,7 +123,7 @@ public:
     void set(std::string_view name, const Value& value) override {
         const std::scoped_lock lock(setting_);
         TunedHandler::set(name, value);
-        pass_on(name.find('.') == name.npos ? std::string_view() : name);
+        pass_on(name.find('.') == std::string_view::npos ? std::string_view() : name);
     }
 
     std::vector<std::filesystem::path> files() const override {

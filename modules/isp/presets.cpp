@@ -1,5 +1,7 @@
 #include "modules/isp/presets.h"
 
+#include <array>
+
 namespace clumen {
 namespace {
 
@@ -11,7 +13,7 @@ struct Preset {
 };
 
 /// The first that applies counts.
-constexpr Preset presets[] = {
+constexpr auto presets = std::to_array<Preset>({
     {"", "black-level.estimate", "on"},
     {"", "white-balance.highlights", "clip"},
     {"", "white-balance.verify-as-shot", "on"},
@@ -36,7 +38,7 @@ constexpr Preset presets[] = {
     {"best", "raw-denoise.radius", "2"},
     {"best", "demosaic.method", "best"},
     {"best", "chroma-denoise.radius", "8"},
-};
+});
 
 }  // namespace
 
