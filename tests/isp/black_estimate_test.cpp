@@ -8,7 +8,7 @@ namespace {
 /// Stripes of a greenish light from `darkest` to 500 codes, over a pedestal.
 Frame stripes(double pedestal, double darkest) {
     return paint({"grbg10", 128, 64}, [&](int, int x, int y) {
-        return pedestal + std::lerp(darkest, 500, x / 16 / 7.0) * (x % 2 == y % 2 ? 1 : 0.5);
+        return pedestal + std::lerp(darkest, 500, std::floor(x / 16.0) / 7) * (x % 2 == y % 2 ? 1 : 0.5);
     });
 }
 
