@@ -163,6 +163,22 @@ TEST(HostStep, SeesTheStatisticsOfTheFrameThatItAsksFor) {
     }
 }
 
+TEST(HostStep, WithNoStatisticsLooksAheadAtTheStepsBeforeIt) {
+    double latest = -1;
+    Pipeline pipeline = configured("custom", [&](Graph& graph, Picture picture) {
+        graph.add(HostStep{.run = [&](const FrameState& frame, std::span<const int64_t>) {
+            latest = std::chrono::duration<double, std::milli>(frame.timestamp.value()).count();
+        }});
+        graph.add(HostStep{.frame_offset = 3, .run = [&](const FrameState& frame, std::span<const int64_t>) {
+                               frame.metadata["latest"] = {latest};
+                           }});
+        return picture;
+    });
+    EXPECT_EQ(pipeline.plan().latency, 3);
+    const auto out = run_all(pipeline, clip(6));
+    for (int n = 0; n < 6; ++n) EXPECT_EQ(out.at(n).metadata.at("latest")[0], 40 * std::min(n + 3, 5));
+}
+
 TEST(HostStep, ThatThrowsLeavesAPipelineThatWorks) {
     Pipeline pipeline = configured("custom", [](Graph& graph, Picture picture) {
         graph.add(HostStep{.run = [](const FrameState& frame, std::span<const int64_t>) {

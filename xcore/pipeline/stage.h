@@ -39,6 +39,7 @@ struct FrameState {
     Metadata& metadata;        ///< Goes out with the frame.
     Metadata& notes;           ///< The handler's own: how its host steps tell its stages what they found.
     const Capture& capture;
+    std::optional<std::chrono::nanoseconds> timestamp;
 };
 
 /// Numbers that the host derives for each frame and a kernel gets as arguments. They never cause a compile.
@@ -147,7 +148,8 @@ struct HostStep {
     std::string label;
     std::optional<Statistics> statistics;
     /// Whose statistics it gets, against the frame at hand. The stream's first and last frames stand in for
-    /// those beyond them. Zero stalls the stream; above zero is look-ahead.
+    /// those beyond them. Zero stalls the stream; above zero is look-ahead. A step with no statistics looks
+    /// ahead by running once the host steps before it have had that many more frames.
     int frame_offset = usual_lag;
     std::function<void(const FrameState&, std::span<const int64_t> statistics)> run;
 };

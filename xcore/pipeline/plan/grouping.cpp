@@ -86,8 +86,8 @@ private:
                 delay = std::max(delay, delays_[source_node(plane)] + std::max(info.frame_offset, 0));
             }
             if (const auto* step = node.as<HostStep>()) {
-                if (step->statistics)
-                    delay = std::max(delay, delays_[step->statistics->id] + std::max(step->frame_offset, 0));
+                const int known = step->statistics ? delays_[step->statistics->id] : after_host;
+                delay = std::max(delay, known + std::max(step->frame_offset, 0));
                 after_host = delay;
             }
             delays_[index] = delay;

@@ -180,8 +180,9 @@ void Executor::retire(int64_t now, CLEvent& last) {
 FrameState Executor::frame_state(int handler, int64_t frame) {
     static const Settings none;
     Job& current = job(frame);
-    return {frame, handler < 0 ? none : *current.settings[handler], current.result.metadata,
-            current.notes[handler], current.result.capture};
+    const Settings& settings = handler < 0 ? none : *current.settings[handler];
+    Frame& result = current.result;
+    return {frame, settings, result.metadata, current.notes[handler], result.capture, result.timestamp};
 }
 
 void Executor::run_host_step(const Step& step, int64_t frame) {
