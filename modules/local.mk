@@ -87,9 +87,12 @@ kernel_sources = \
 	cl_kernel/core/color.cl \
 	cl_kernel/core/curves.cl \
 	cl_kernel/core/element.cl \
+	cl_kernel/core/fetch.cl \
 	cl_kernel/core/lanes.cl \
 	cl_kernel/core/math.cl \
+	cl_kernel/core/pyramid.cl \
 	cl_kernel/core/resample.cl \
+	cl_kernel/core/sample.cl \
 	cl_kernel/core/source.cl \
 	cl_kernel/core/stage.cl \
 	cl_kernel/core/sum.cl \

@@ -132,6 +132,12 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/lower/endpoints.h \
 	xcore/pipeline/lower/filter_table.cpp \
 	xcore/pipeline/lower/filter_table.h \
+	xcore/pipeline/lower/host_planes.cpp \
+	xcore/pipeline/lower/host_planes.h \
+	xcore/pipeline/lower/pass_program.cpp \
+	xcore/pipeline/lower/pass_program.h \
+	xcore/pipeline/lower/pyramid.cpp \
+	xcore/pipeline/lower/pyramid.h \
 	xcore/pipeline/lower/resample.cpp \
 	xcore/pipeline/lower/resample.h \
 	xcore/pipeline/lower/warp.cpp \

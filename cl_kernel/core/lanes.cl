@@ -98,14 +98,24 @@ INLINE floatv absv(floatv value) {
     return as_floatv(as_intv(value) & 0x7fffffff);
 }
 
-// Entry `index`, 0 to 7, of eight numbers. A CPU does it with one shuffle.
-INLINE floatv pick_of_8(const float* entries, intv index) {
-#if ON_CPU && LANES >= 8 && defined(__clang__)
-#define ONE(lane) entries[LANE_INDEX(lane) % 8]
-    const floatv all = (floatv)(EACH_LANE(ONE));
-#undef ONE
-#define ONE(lane) all[LANE(index, lane)]
+#if ON_CPU && LANES > 1
+// Lane `index` of `values`, for each lane. It is one shuffle.
+INLINE floatv pick_lanes(floatv values, intv index) {
+#ifdef __clang__
+#define ONE(lane) values[LANE(index, lane)]
     return (floatv)(EACH_LANE(ONE));
+#undef ONE
+#else
+    return shuffle(values, as_uintv(index));
+#endif
+}
+#endif
+
+// Entry `index`, 0 to 7, of eight numbers.
+INLINE floatv pick_of_8(const float* entries, intv index) {
+#if ON_CPU && LANES >= 8
+#define ONE(lane) entries[LANE_INDEX(lane) % 8]
+    return pick_lanes((floatv)(EACH_LANE(ONE)), index);
 #undef ONE
 #else
 #define PAIR(first) ((index & 1) != 0 ? (floatv)entries[first + 1] : (floatv)entries[first])

@@ -60,7 +60,7 @@ struct Estimator {
 }  // namespace
 
 void estimate_black(Graph& graph, const Picture& mosaic) {
-    const double unit = (1 + mosaic.codes.scale) / range;
+    const double unit = mosaic.codes.count() * mosaic.codes.scale / range;
     const Planes levels = graph.add({.label = "black estimate",
                                      .source = CLSource::builtin("isp/black_level.cl"),
                                      .function = "block_levels",

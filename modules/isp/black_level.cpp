@@ -30,7 +30,7 @@ struct Levels {
 /// The input's own levels, where the tuning has none.
 SensorInfo with_tuning(const Picture& picture, const Tuning& tuning) {
     SensorInfo sensor = picture.sensor;
-    const double codes = 1 / picture.codes.scale + 1;
+    const double codes = picture.codes.count();
     if (tuning.white_level) sensor.white_level = *tuning.white_level * codes;
     if (!tuning.black_level) return sensor;
     const size_t red = picture.input_sites[static_cast<size_t>(picture.order)];
@@ -53,7 +53,7 @@ public:
             graph.warn(
                 format("the black level is a guess from the picture; if shadows look washed out or crushed, "
                        "set it in sensor codes, such as: isp black-level.level={:.0f}",
-                       (1 / picture.codes.scale + 1) / 16));
+                       picture.codes.count() / 16));
             estimate_black(graph, picture);
         }
         const auto derive = [sensor = picture.sensor, codes = picture.codes,

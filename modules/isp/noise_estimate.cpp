@@ -38,7 +38,7 @@ void estimate_noise(Graph& graph, const Picture& mosaic, Coefficients green_mode
                                         .outputs = 2,
                                         .grid = Grid{mosaic.width, mosaic.height, {1, 1}},
                                         .coefficients = std::move(green_model),
-                                        .constants = {colour_at(mosaic.order, 1) == 1}});
+                                        .constants = {is_green(mosaic.order, 1)}});
     const Statistics zones =
         graph.add(Survey{.zones = Zones::covering(mosaic.width, mosaic.height, 6, 8), .planes = deviation});
     const auto run = [excess = std::make_shared<double>()](const FrameState& frame,

@@ -47,7 +47,7 @@ Probe::Probe(Graph& graph, const Picture& picture)
     for (const Plane& plane : picture.planes) blocks.push_back(Operand::block({plane}));
     const bool rgb = picture.model == ColorModel::Rgb;
     const Plane& green = picture.planes[rgb ? 1 : 0];
-    const int green_x = mosaic && colour_at(picture.order, 1) == 1;
+    const int green_x = mosaic && is_green(picture.order, 1);
 
     Planes sums = mosaic ? add("mosaic_colour", blocks, 4, red_site(picture.order))
                          : add(rgb ? "rgb_colour" : "gray_colour", blocks, 4, {});

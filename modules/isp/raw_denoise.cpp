@@ -97,7 +97,7 @@ public:
                        .function = "raw_denoise",
                        .inputs = {Operand::window(picture.planes, 2 * radius + 1, 2 * radius + 1)},
                        .coefficients = {8, derive},
-                       .constants = {radius, colour_at(picture.order, 1) == 1}});
+                       .constants = {radius, is_green(picture.order, 1)}});
         return picture;
     }
 };

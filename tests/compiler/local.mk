@@ -5,5 +5,6 @@ tests_clumen_tests_SOURCES += \
 	tests/compiler/lifecycle_test.cpp \
 	tests/compiler/planner_test.cpp \
 	tests/compiler/pyramid_test.cpp \
+	tests/compiler/small_planes_test.cpp \
 	tests/compiler/survey_test.cpp \
 	tests/compiler/time_test.cpp

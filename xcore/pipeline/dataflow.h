@@ -34,7 +34,7 @@ struct Node {
     /// Writes its inputs, one for each component, to the output frame.
     struct Pack {};
 
-    std::variant<Stage, Pass, HostStep, Sum, Pack> work;
+    std::variant<Stage, Pass, HostStep, HostPlanes, Sum, Pack> work;
     std::string label;
     std::vector<Operand> inputs;
     std::vector<int> outputs;

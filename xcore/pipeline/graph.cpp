@@ -183,6 +183,12 @@ void Graph::add(HostStep step) {
     state_->add_node({std::move(step), std::move(label)}, {});
 }
 
+Planes Graph::add(HostPlanes planes) {
+    std::string label = planes.label;
+    const std::vector<Grid> outputs = planes.grids;
+    return state_->add_node({std::move(planes), std::move(label)}, outputs);
+}
+
 Statistics Graph::sum(const Planes& planes) {
     constexpr int blocks_down = 8;
     const Grid grid = planes.empty() ? Grid{1, 1} : planes[0].grid;

@@ -43,6 +43,7 @@ public:
     };
     PassResult add(Pass pass);
     void add(HostStep step);
+    Planes add(HostPlanes planes);
 
     /// The sum over each plane, in units of 2^-16. Samples are clipped to -1..1.
     Statistics sum(const Planes& planes);

@@ -72,6 +72,8 @@ void check_node(const Dataflow& flow, const Node& node, const std::vector<Grid>&
         require(!stage->function.empty(), node, "a stage needs a function");
     }
     if (const auto* pass = node.as<Pass>()) require(bool(pass->create), node, "a pass needs a kernel");
+    if (const auto* host = node.as<HostPlanes>())
+        require(host->fill && !outputs.empty(), node, "host planes need a grid, and something to fill them");
     if (const auto* sum = node.as<Node::Sum>()) check_survey(node, sum->survey);
     if (const auto* step = node.as<HostStep>()) {
         require(bool(step->run), node, "a host step needs something to run");

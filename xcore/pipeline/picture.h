@@ -30,6 +30,9 @@ struct Warp {
     /// In place of the axis maps: a stage from place to place, as in cl_kernel/core/warp.cl. Leave its inputs
     /// out.
     std::optional<Stage> map;
+    /// `map` bends gently wherever it has a picture, as a lens does, so it may be worked out on a mesh and
+    /// interpolated.
+    bool smooth = false;
 };
 
 /// Where a picture's pixels were in the input frame as it is stored, with maps as in a `Warp`.
@@ -47,6 +50,8 @@ struct CodeScale {
     double scale = 1;
     double bias = 0;
 
+    /// How many codes lie from 0 up to and including white.
+    double count() const noexcept { return 1 / scale + 1; }
     double value_of(double code) const noexcept { return code * scale + bias; }
 };
 
@@ -59,6 +64,10 @@ inline std::vector<int> red_site(BayerOrder order) {
 inline int colour_at(BayerOrder order, int site) {
     const int away = site ^ static_cast<int>(order);
     return (away & 1) + (away >> 1);
+}
+
+inline bool is_green(BayerOrder order, int site) {
+    return colour_at(order, site) == 1;
 }
 
 /// What flows from one handler to the next: planes, and what they mean.

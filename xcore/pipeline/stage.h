@@ -21,6 +21,7 @@ struct Grid {
 
     int columns() const noexcept { return (width + subsampling.x) >> subsampling.x; }
     int rows() const noexcept { return (height + subsampling.y) >> subsampling.y; }
+    size_t samples() const noexcept { return static_cast<size_t>(columns()) * rows(); }
     bool operator==(const Grid&) const = default;
 };
 
@@ -152,6 +153,14 @@ struct HostStep {
     /// ahead by running once the host steps before it have had that many more frames.
     int frame_offset = usual_lag;
     std::function<void(const FrameState&, std::span<const int64_t> statistics)> run;
+};
+
+/// Small planes that the host fills for each frame, such as a mesh or a mask.
+struct HostPlanes {
+    std::string label;
+    std::vector<Grid> grids;
+    /// Writes every sample: plane after plane, row after row, with no padding.
+    std::function<void(const FrameState&, std::span<float> samples)> fill;
 };
 
 }  // namespace clumen

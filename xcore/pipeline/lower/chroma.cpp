@@ -20,20 +20,25 @@ Taps taps_for(bool from_half, bool from_centred, bool to_half, bool to_centred) 
 
 }  // namespace
 
-Planes average_centred_axes(Graph& graph, Planes planes, Subsampling subsampling, ChromaSiting siting) {
-    Grid grid = planes[0].grid;
-    const int across = subsampling.x > grid.subsampling.x && centred_x(siting);
-    const int down = subsampling.y > grid.subsampling.y && centred_y(siting);
-    if (!across && !down) return planes;
+Plane block_means(Graph& graph, const Plane& plane, Subsampling subsampling, std::string label) {
+    Grid grid = plane.grid;
+    const int across = subsampling.x > grid.subsampling.x;
+    const int down = subsampling.y > grid.subsampling.y;
+    if (!across && !down) return plane;
     grid.subsampling.x += across;
     grid.subsampling.y += down;
-    for (Plane& plane : planes)
-        plane = graph.add({.label = "chroma down",
-                           .source = CLSource::builtin("core/chroma.cl"),
-                           .function = "block_mean",
-                           .inputs = {Operand::block({plane})},
-                           .grid = grid,
-                           .constants = {across, down}})[0];
+    return graph.add({.label = std::move(label),
+                      .source = CLSource::builtin("core/chroma.cl"),
+                      .function = "block_mean",
+                      .inputs = {Operand::block({plane})},
+                      .grid = grid,
+                      .constants = {across, down}})[0];
+}
+
+Planes average_centred_axes(Graph& graph, Planes planes, Subsampling subsampling, ChromaSiting siting) {
+    if (!centred_x(siting)) subsampling.x = 0;
+    if (!centred_y(siting)) subsampling.y = 0;
+    for (Plane& plane : planes) plane = block_means(graph, plane, subsampling, "chroma down");
     return planes;
 }
 

@@ -4,6 +4,9 @@
 
 namespace clumen {
 
+/// Halves, by averaging, each axis that `subsampling` halves and `plane` does not.
+Plane block_means(Graph& graph, const Plane& plane, Subsampling subsampling, std::string label);
+
 /// Whether subsampled samples lie midway between their pixels along each axis, or else on the first.
 inline bool centred_x(ChromaSiting siting) {
     return siting != ChromaSiting::Left && siting != ChromaSiting::TopLeft;

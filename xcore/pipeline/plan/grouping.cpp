@@ -169,7 +169,7 @@ private:
         for (const Draft& draft : drafts) {
             Group& group = groups.emplace_back(Group{draft.roots.back(), {}, delays_[draft.roots.back()]});
             const Node& node = flow_.nodes[group.node];
-            if (node.is<Pass>() || node.is<HostStep>()) continue;
+            if (node.is<Pass>() || node.is<HostStep>() || node.is<HostPlanes>()) continue;
             const std::vector<int> members(draft.members.begin(), draft.members.end());
             group.fusion = fuse(flow_, draft.roots, members, device_, schedule_, false);
             if (group.fusion) continue;

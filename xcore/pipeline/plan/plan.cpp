@@ -98,9 +98,9 @@ Step lone_step(const Dataflow& flow, const Node& node) {
     Step step{.summary = {node.is<Pass>() ? Kind::Pass : Kind::Host, node.label, {node.label}}};
     if (const auto* host = node.as<HostStep>(); host && host->statistics)
         step.summary.shape = format("on the statistics of frame N{:+}", host->frame_offset);
+    for (const int plane : planes_read(node)) step.inputs.push_back(binding_of(flow, plane));
+    for (const int plane : node.outputs) step.outputs.push_back(binding_of(flow, plane));
     if (const auto* pass = node.as<Pass>()) {
-        for (const int plane : planes_read(node)) step.inputs.push_back(binding_of(flow, plane));
-        for (const int plane : node.outputs) step.outputs.push_back(binding_of(flow, plane));
         step.coefficients = {pass->coefficients};
         step.statistics = {pass->statistics};
     }

@@ -138,8 +138,10 @@ void Executor::tick(int64_t now) {
         }
         if (kernels_[index])
             written = launch(index, frame);
-        else
+        else if (step.outputs.empty())
             run_host_step(step, frame);
+        else
+            send_host_planes(step, frame);
     }
 
     Flight flight{output_.frame};
@@ -203,6 +205,22 @@ void Executor::run_host_step(const Step& step, int64_t frame) {
             for (size_t i = 0; i < row_length; ++i) totals[kept + i] += written[kept + row * row_length + i];
     }
     work.run(frame_state(node.handler, frame), totals);
+}
+
+void Executor::send_host_planes(const Step& step, int64_t frame) {
+    const Node& node = plan_.flow.nodes[step.node];
+    const HostPlanes& work = *node.as<HostPlanes>();
+    size_t count = 0;
+    for (const Grid& grid : work.grids) count += grid.samples();
+    auto* samples =
+        reinterpret_cast<float*>(retired_.emplace_back(transfers_.host_block(count * sizeof(float)))->host());
+    work.fill(frame_state(node.handler, frame), {samples, count});
+    for (size_t index = 0; index < work.grids.size(); samples += work.grids[index++].samples()) {
+        const DevicePlane plane = bind(step.outputs[index], frame);
+        const size_t row = plane.width * sizeof(float);
+        transfers_.compute().write(plane.buffer, samples,
+                                   {row, static_cast<size_t>(plane.height), row, plane.pitch});
+    }
 }
 
 std::vector<float> Executor::derive_coefficients(const Step& step, int64_t frame) {

@@ -58,6 +58,7 @@ private:
     /// Moves `last`, the event that the next flight must follow, past any hooks that this queues.
     void retire(int64_t now, CLEvent& last);
     void run_host_step(const Step& step, int64_t frame);
+    void send_host_planes(const Step& step, int64_t frame);
     CLEvent launch(size_t index, int64_t frame);
     DevicePlane bind(const Binding& binding, int64_t frame);
     std::vector<float> derive_coefficients(const Step& step, int64_t frame);

@@ -1,16 +1,10 @@
+#include <clumen/pipeline/lower/pass_program.h>
 #include <clumen/pipeline/run/fused_kernel.h>
 
 namespace clumen {
-namespace {
-
-/// Spare lanes hold stale floats, and denormal ones would slow a CPU a hundredfold. Without -w, PoCL prints a
-/// count of warnings about vectors wider than the CPU's registers.
-const BuildOptions build_options{.flags = "-cl-denorms-are-zero -w", .measure_arguments = false};
-
-}  // namespace
 
 FusedKernel::FusedKernel(CLContext& context, const Dataflow& flow, const Step& step)
-    : CLImageKernel(context.program(step.generated->source, build_options), step.summary.name),
+    : CLImageKernel(context.program(step.generated->source, lane_build_options()), step.summary.name),
       size_{{step.generated->width, step.generated->height}} {
     for (const int node : step.generated->tables) {
         std::vector<float> table = flow.nodes[node].as<Stage>()->table;

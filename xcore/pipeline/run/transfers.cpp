@@ -170,7 +170,7 @@ std::vector<CLEvent> Transfers::download(const DeviceFrame& output, const CLEven
 }
 
 Ref<Memory> Transfers::read_back(const Ref<Memory>& device, size_t bytes, CLEvent& read) {
-    Ref<Memory> host = host_blocks_.acquire(bytes);
+    Ref<Memory> host = host_block(bytes);
     read = compute_->read(device->buffer(*context_), host->host(), {bytes});
     return host;
 }

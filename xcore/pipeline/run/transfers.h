@@ -48,6 +48,7 @@ public:
     /// Queues the reading of `device`, and returns host memory that holds its bytes once `read` has ended.
     Ref<Memory> read_back(const Ref<Memory>& device, size_t bytes, CLEvent& read);
     Ref<Memory> device_block(size_t bytes) { return device_blocks_.acquire(bytes); }
+    Ref<Memory> host_block(size_t bytes) { return host_blocks_.acquire(bytes); }
 
     void flush();
     /// Waits for all queues, whatever state they are in.
