@@ -1,4 +1,4 @@
-// The subcommands. They take plain options, so that only command_line.cpp has to compile the parser.
+// The subcommands. They take plain options, which tools/subcommands.h fills in from flags.
 #pragma once
 
 #include <clumen/pipeline/pipeline.h>

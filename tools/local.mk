@@ -1,6 +1,6 @@
 # All of the command but main(), so that the tests can link its parts.
 noinst_LTLIBRARIES += tools/libcommand.la
-tools_libcommand_la_LIBADD = modules/calibration/libcalibration.la modules/tuning/libtuning.la \
+tools_libcommand_la_LIBADD = modules/calibration/libcalibration.la modules/lens/liblens.la modules/tuning/libtuning.la \
 	modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
 tools_libcommand_la_SOURCES = \
 	tools/autotune.cpp \
@@ -8,16 +8,21 @@ tools_libcommand_la_SOURCES = \
 	tools/cache.cpp \
 	tools/calibrate.h \
 	tools/calibrate_color.cpp \
+	tools/calibrate_color_flags.cpp \
 	tools/calibrate_report.cpp \
 	tools/calibrate_report.h \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \
 	tools/compile.cpp \
+	tools/compile_flags.cpp \
 	tools/devices.cpp \
+	tools/flags.cpp \
+	tools/flags.h \
 	tools/handlers.cpp \
 	tools/job.cpp \
 	tools/job.h \
+	tools/job_flags.cpp \
 	tools/observer.cpp \
 	tools/observer.h \
 	tools/plan.cpp \
@@ -30,6 +35,7 @@ tools_libcommand_la_SOURCES = \
 	tools/signals.h \
 	tools/stream.cpp \
 	tools/stream.h \
+	tools/subcommands.h \
 	tools/values.cpp \
 	tools/values.h
 tools_libcommand_la_LIBADD += $(interop_parts)

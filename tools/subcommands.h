@@ -1,0 +1,19 @@
+// Each subcommand's flags are declared in tools/NAME_flags.cpp.
+#pragma once
+
+#include "tools/commands.h"
+#include "tools/flags.h"
+
+namespace clumen::cli {
+
+/// --size, --format and --stride.
+void add_layout_flags(const Group& group, io::InputOptions& input);
+/// A subcommand with the flags for inputs, a pipeline and its output's pixels.
+Command add_job_command(const Command& program, Text name, Text help, JobOptions& job);
+
+/// `run`, `bench`, `plan` and `autotune`.
+void add_job_commands(const Command& program);
+void add_compile_command(const Command& program);
+void add_calibrate_color_command(const Command& calibrate);
+
+}  // namespace clumen::cli
