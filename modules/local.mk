@@ -62,6 +62,8 @@ handler_helpers = \
 	modules/isp/probe.h \
 	modules/isp/shading_view.h \
 	modules/isp/upstream.h \
+	modules/lens/rig_inputs.cpp \
+	modules/lens/rig_inputs.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \
@@ -102,6 +104,8 @@ kernel_sources = \
 	cl_kernel/enhance/blur.cl \
 	cl_kernel/enhance/chroma_denoise.cl \
 	cl_kernel/enhance/sharpen.cl \
+	cl_kernel/geometry/angles.cl \
+	cl_kernel/geometry/lens.cl \
 	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \

@@ -63,6 +63,7 @@ $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 
 include tests/isp/local.mk
 include tests/layer/local.mk
+include tests/lens/local.mk
 include tests/programs/local.mk
 include tests/compiler/local.mk
 include tests/tuning/local.mk
