@@ -92,6 +92,7 @@ kernel_sources = \
 	cl_kernel/core/fetch.cl \
 	cl_kernel/core/lanes.cl \
 	cl_kernel/core/math.cl \
+	cl_kernel/core/mesh.cl \
 	cl_kernel/core/pyramid.cl \
 	cl_kernel/core/resample.cl \
 	cl_kernel/core/sample.cl \
@@ -100,6 +101,7 @@ kernel_sources = \
 	cl_kernel/core/sum.cl \
 	cl_kernel/core/tile.cl \
 	cl_kernel/core/warp.cl \
+	cl_kernel/core/warp_sample.cl \
 	cl_kernel/core/words.cl \
 	cl_kernel/enhance/blur.cl \
 	cl_kernel/enhance/chroma_denoise.cl \

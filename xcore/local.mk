@@ -135,6 +135,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/lower/filter_table.h \
 	xcore/pipeline/lower/host_planes.cpp \
 	xcore/pipeline/lower/host_planes.h \
+	xcore/pipeline/lower/mapping.cpp \
+	xcore/pipeline/lower/mapping.h \
 	xcore/pipeline/lower/pass_program.cpp \
 	xcore/pipeline/lower/pass_program.h \
 	xcore/pipeline/lower/pyramid.cpp \

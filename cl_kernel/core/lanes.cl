@@ -1,7 +1,8 @@
 // Lane types. A floatv holds LANES samples: the same site of consecutive 2x2 blocks along a row. The planner
 // picks LANES for the device; with 1, the types are plain scalars.
 //
-// A comparison gives -1 in a vector and 1 in a scalar, so use its result only in ?:, &&, || and any_lane.
+// A comparison gives -1 in a vector and 1 in a scalar, so use its result only in ?:, &&, ||, any_lane and
+// all_lanes.
 
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
@@ -23,10 +24,17 @@
 #define WIDEN(name) name
 #define LANE(value, digit) (value)
 #define any_lane(condition) (condition)
+#define all_lanes(condition) (condition)
 #else
 #define WIDEN(name) PASTE(name, LANES)
 #define LANE(value, digit) (value).s##digit
+#if ON_CPU && LANES == 8 && defined(__AVX__)
+#define any_lane(condition) (__builtin_ia32_movmskps256(as_float8(condition)) != 0)
+#define all_lanes(condition) (__builtin_ia32_movmskps256(as_float8(condition)) == 0xff)
+#else
 #define any_lane(condition) any(condition)
+#define all_lanes(condition) all(condition)
+#endif
 #endif
 
 typedef WIDEN(float) floatv;

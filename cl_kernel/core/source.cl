@@ -11,9 +11,17 @@ typedef struct {
     float scale, bias;
 } Source;
 
+// A code as a number, and that as a value. A filter whose weights add up to one can go between the two.
+INLINE floatv source_number(Source source, uintv code) {
+    return source.size == 4 ? as_floatv(code) : to_floatv(as_intv(code));
+}
+
+INLINE floatv source_scaled(Source source, floatv number) {
+    return source.scaled ? number * source.scale + source.bias : number;
+}
+
 INLINE floatv source_value(Source source, uintv code) {
-    const floatv value = source.size == 4 ? as_floatv(code) : to_floatv(as_intv(code));
-    return source.scaled ? value * source.scale + source.bias : value;
+    return source_scaled(source, source_number(source, code));
 }
 
 INLINE global const uchar* source_row(Source source, int y) {

@@ -3,6 +3,7 @@ tests_clumen_tests_SOURCES += \
 	tests/compiler/custom.cpp tests/compiler/custom.h \
 	tests/compiler/inputs_test.cpp \
 	tests/compiler/lifecycle_test.cpp \
+	tests/compiler/mesh_test.cpp \
 	tests/compiler/planner_test.cpp \
 	tests/compiler/pyramid_test.cpp \
 	tests/compiler/small_planes_test.cpp \

@@ -70,6 +70,9 @@ void check_node(const Dataflow& flow, const Node& node, const std::vector<Grid>&
     if (const auto* stage = node.as<Stage>()) {
         require(!outputs.empty() && outputs.size() <= 4, node, "a stage has one to four outputs");
         require(!stage->function.empty(), node, "a stage needs a function");
+        require(!stage->guarded || (!node.inputs.empty() && node.inputs.back().access == Access::Point &&
+                                    node.inputs.back().planes.size() == 1),
+                node, "a guard is one point plane");
     }
     if (const auto* pass = node.as<Pass>()) require(bool(pass->create), node, "a pass needs a kernel");
     if (const auto* host = node.as<HostPlanes>())

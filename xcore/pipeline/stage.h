@@ -96,6 +96,9 @@ struct Stage {
     /// A cheaper function that clips its result to 0..1 and is within a quarter of an 8-bit code. The planner
     /// takes it where only an 8-bit output sees the result.
     std::string coarse_function;
+    /// For work that is seldom needed. The last operand is then a point plane that the function does not get,
+    /// and where it is zero the result may be anything.
+    bool guarded = false;
 };
 
 /// Integers that the device works out for each frame and a `HostStep` reads.

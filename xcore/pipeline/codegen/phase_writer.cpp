@@ -118,14 +118,20 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
     std::vector<std::string> arguments;
     for (const Operand& operand : work.inputs) arguments.push_back(argument(node, operand, x, y, route));
 
+    const Stage& stage = *work.as<Stage>();
+    const std::string guard = stage.guarded ? arguments.back() : "";
+    if (stage.guarded) arguments.pop_back();
+
     const Place place(work.grid, x, y);
     const std::string here =
         format("here({}, {}, {}, {}, {}, {})", linear(place.sites.x, "bx", x), place.sites.x,
                linear(place.sites.y, "by", y), size_expression(work.grid), place.site.x, place.site.y);
     arguments.push_back(bind("Here", route == Route::FromMemory ? format("reflected({})", here) : here));
     arguments.push_back(signature_.stage_arguments(node));
-    return calls_[key] = bind(type_name("floatv", work.outputs.size()),
-                              format("{}({})", work.as<Stage>()->function, join(arguments, ", ")));
+    const std::string type = type_name("floatv", work.outputs.size());
+    std::string result = format("{}({})", stage.function, join(arguments, ", "));
+    if (stage.guarded) result = format("any_lane({} != 0.0f) ? {} : ({}){{0}}", guard, result, type);
+    return calls_[key] = bind(type, result);
 }
 
 std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y, Route route) {

@@ -3,6 +3,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/lower/chroma.h>
+#include <clumen/pipeline/lower/mapping.h>
 #include <clumen/pipeline/lower/resample.h>
 #include <clumen/pipeline/lower/warp.h>
 
@@ -44,62 +45,6 @@ Warp compose(const Warp& first, Warp second) {
     if (!second.filter) second.filter = first.filter;
     second.label = format("{} + {}", first.label, second.label);
     return second;
-}
-
-Stage warp_stage(const std::string& label, std::string function, std::vector<double> coefficients) {
-    return {.label = label,
-            .source = CLSource::builtin("core/warp.cl"),
-            .function = std::move(function),
-            .outputs = 4,
-            .coefficients = Coefficients::fixed(std::move(coefficients))};
-}
-
-Stage affine_stage(const std::string& label, const Warp& warp) {
-    std::vector<double> k{warp.x.scale, 0, warp.x.offset, 0, warp.y.scale, warp.y.offset};
-    if (warp.transpose) std::swap_ranges(k.begin(), k.begin() + 3, k.begin() + 3);
-    return warp_stage(label, "warp_affine", std::move(k));
-}
-
-/// For each sample of `to`, its place in the picture that the warps start from, which has `source`'s size.
-Planes trace_places(Graph& graph, const std::vector<Warp>& warps, const std::string& label, const Lattice& to,
-                    const Grid& source) {
-    Stage start = warp_stage(label, "warp_start", {to.x.offset, to.y.offset, to.x.scale, to.y.scale});
-    start.grid = to.grid;
-    Planes place = graph.add(std::move(start));
-    const auto follow = [&](Stage stage) {
-        stage.label = label;
-        stage.inputs = {Operand::point(place)};
-        stage.outputs = 4;
-        place = graph.add(std::move(stage));
-    };
-    for (size_t i = warps.size(); i-- > 0;) {
-        if (!warps[i].map) {
-            follow(affine_stage(label, warps[i]));
-            continue;
-        }
-        follow(*warps[i].map);
-        const Grid input = i == 0 ? source : Grid{warps[i - 1].width, warps[i - 1].height};
-        follow(warp_stage(label, "warp_bounds", {1.0 * input.width, 1.0 * input.height}));
-    }
-    return place;
-}
-
-Planes sample_anywhere(Graph& graph, const std::vector<Warp>& warps, const Warp& whole,
-                       const std::vector<Resampling>& jobs) {
-    Planes results;
-    Planes place;
-    for (const auto& [plane, from, to] : jobs) {
-        if (place.empty() || place[0].grid != to.grid)
-            place = trace_places(graph, warps, whole.label, to, from.grid);
-        Stage stage = warp_stage(whole.label, "warp_sample",
-                                 {from.x.offset, from.y.offset, 1 / from.x.scale, 1 / from.y.scale});
-        stage.inputs = {Operand::anywhere(plane), Operand::point(place)};
-        stage.outputs = 1;
-        stage.grid = to.grid;
-        stage.constants = {whole.filter == Filter::Bicubic};
-        results.push_back(graph.add(std::move(stage)).front());
-    }
-    return results;
 }
 
 Lattice lattice(const Grid& grid, ChromaSiting siting) {
@@ -157,7 +102,7 @@ Picture resolve_warps(Graph& graph, Picture picture) {
     }
     const bool straight = std::ranges::none_of(warps, [](const Warp& warp) { return warp.map.has_value(); });
     picture.set_all_planes(straight ? resample_straight(graph, whole, jobs)
-                                    : sample_anywhere(graph, warps, whole, jobs));
+                                    : resample_mapped(graph, warps, whole, jobs));
     return picture;
 }
 
