@@ -135,10 +135,10 @@ void bench(JobOptions options, bool as_json) {
     // Here --frames counts the frames that are timed, however many the input has.
     const std::optional<int64_t> frames = std::exchange(options.selection.frames, INT64_MAX);
     // Frames are timed from host memory, so a camera's must be readable there.
-    options.input.camera.needs_host_memory = true;
+    for (InputChoice& input : options.inputs) input.options.camera.needs_host_memory = true;
     Inputs inputs(options);
     Job job(options, inputs);
-    job.pipeline.configure(inputs.formats(), options.output);
+    inputs.naming([&] { job.pipeline.configure(inputs.formats(), options.output); });
     Carousel carousel(job.pipeline, preload(inputs, job.pipeline), options.pipeline.frames_in_flight);
     const Timing timing = measure(carousel, frames);
     job.observer.write_trace();

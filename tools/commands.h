@@ -8,9 +8,17 @@
 
 namespace clumen::cli {
 
+/// One `-i`, with the flags that describe it.
+struct InputChoice {
+    std::string path;
+    io::InputOptions options;
+    io::Selection selection;
+};
+
 /// What `run`, `bench` and `plan` share.
 struct JobOptions {
-    std::vector<std::string> inputs;
+    std::vector<InputChoice> inputs;
+    /// What the flags say, before they are shared out among `inputs`.
     io::InputOptions input;
     io::Selection selection;
     /// With none, Bayer input gets `isp` and anything else is only converted.

@@ -119,7 +119,7 @@ FrameFormat output_format(const CompileOptions& options, const JobOptions& job, 
 
 void export_pipeline(const CompileOptions& options, JobOptions job_options) {
     // Only the input's format matters, and the camera may not be at hand.
-    if (job_options.inputs.empty()) job_options.inputs = {"/dev/zero"};
+    if (job_options.inputs.empty()) job_options.inputs = {{"/dev/zero", job_options.input}};
     Inputs inputs(job_options);
     Destination destination(options.output, inputs.info().files);
     Job job(job_options, inputs);

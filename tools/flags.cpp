@@ -50,19 +50,29 @@ const CLI::App* parse(CLI::App& app, int argc, char** argv) {
 
 }  // namespace
 
+Group Group::heard_by(Listener listener) const {
+    Group heard = *this;
+    heard.listener_ = std::move(listener);
+    return heard;
+}
+
 void Group::option(Text names, Text value_name, Text help, const Take& take, Given given) const {
-    const auto take_all = [take, flag = split(names, ',').back()](const CLI::results_t& values) {
+    const auto take_all = [take, listener = listener_,
+                           flag = split(names, ',').back()](const CLI::results_t& values) {
         try {
-            for (Text value : values) take(value);
+            for (Text value : values) {
+                take(value);
+                if (listener) listener(flag, [take, value] { take(value); });
+            }
         } catch (const Error& error) {
             fail(ErrorCode::InvalidArgument, "{}: {}", flag, error.what());
         }
         return true;
     };
     CLI::Option* option = app_.add_option(names, take_all, help)->type_name(value_name)->group(heading_);
-    if (given != Given::Once) option->take_all();
+    if (given != Given::Once || listener_) option->take_all();
     if (given == Given::AsList) option->allow_extra_args();
-    if (given == Given::InOrder) option->trigger_on_parse();
+    if (given == Given::InOrder || listener_) option->trigger_on_parse();
 }
 
 void Group::flag(Text name, Text help, const std::function<void()>& take) const {
@@ -72,6 +82,7 @@ void Group::flag(Text name, Text help, const std::function<void()>& take) const 
 struct Command::Program {
     struct Entry {
         std::vector<std::string> required;
+        std::function<void()> finish;
         std::function<void()> action;
     };
 
@@ -107,6 +118,10 @@ void Command::require(Text flag) const {
     program_->entries[app_].required.push_back(flag);
 }
 
+void Command::on_parsed(std::function<void()> finish) const {
+    program_->entries[app_].finish = std::move(finish);
+}
+
 void Command::on_run(std::function<void()> action) const {
     program_->entries[app_].action = std::move(action);
 }
@@ -118,7 +133,7 @@ void Command::run(int argc, char** argv) const {
         fail(ErrorCode::InvalidArgument, "name a command, such as run; `clumen --help` lists them");
     const CLI::App* parent = command->get_parent();
     const std::string name = (parent == app_ ? "" : parent->get_name() + " ") + command->get_name();
-    const auto& [required, action] = program_->entries[command];
+    const auto& [required, finish, action] = program_->entries[command];
     if (!action)
         fail(ErrorCode::InvalidArgument, "name what to {0}, as in: clumen {0} {1}", name,
              command->get_subcommands({}).front()->get_name());
@@ -126,6 +141,7 @@ void Command::run(int argc, char** argv) const {
         if (const CLI::Option* option = command->get_option(flag); option->empty())
             fail(ErrorCode::InvalidArgument, "{} needs -{} (or {}); see --help", name,
                  option->get_snames().front(), flag);
+    if (finish) finish();
     action();
 }
 

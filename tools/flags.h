@@ -28,7 +28,13 @@ enum class Given {
 /// Adds flags to a subcommand, under a heading of its help.
 class Group {
 public:
+    /// Told of an option once it is taken, with the means to take it again.
+    using Listener = std::function<void(Text flag, std::function<void()> take_again)>;
+
     Group(CLI::App& app, std::string heading) : app_(app), heading_(std::move(heading)) {}
+
+    /// Its options may all be repeated, and are taken as they come.
+    Group heard_by(Listener listener) const;
 
     void option(Text names, Text value_name, Text help, const Take& take, Given given = Given::Once) const;
     void flag(Text name, Text help, const std::function<void()>& take) const;
@@ -41,6 +47,7 @@ public:
 private:
     CLI::App& app_;
     std::string heading_;
+    Listener listener_;
 };
 
 /// A handle on the program or one of its subcommands.
@@ -57,6 +64,8 @@ public:
     /// Refuses a command line without this flag, which has a short name too.
     void require(Text flag) const;
 
+    /// Finishes what the flags began, before `on_run`.
+    void on_parsed(std::function<void()> finish) const;
     /// What the subcommand does once its flags are taken. It should own what they fill in.
     void on_run(std::function<void()> action) const;
     /// Runs the subcommand that the arguments name, or prints help. Wrong usage throws `InvalidArgument`.

@@ -5,6 +5,9 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 
+#include "modules/io/path.h"
+#include "tools/print.h"
+
 namespace clumen::cli {
 namespace {
 
@@ -26,16 +29,38 @@ std::vector<FrameFormat> formats_of(const FrameSet& frames) {
 
 Inputs::Inputs(const JobOptions& options) {
     const auto handlers_files = Pipeline::files(options.description.value_or(""));
-    if (std::ranges::count(options.inputs, "-") > 1)
+    if (std::ranges::count(options.inputs, "-", &InputChoice::path) > 1)
         fail(ErrorCode::InvalidArgument, "standard input can be only one of the inputs");
-    for (const std::string& path : options.inputs)
-        clips_.emplace_back(path, options.input, options.selection);
-    info_ = clips_.front().info();
-    info_.in_step = std::ranges::any_of(clips_, [](const io::Clip& clip) { return clip.info().in_step; });
-    for (const io::Clip& other : std::span(clips_).subspan(1))
-        info_.files.insert(info_.files.end(), other.info().files.begin(), other.info().files.end());
+    for (const InputChoice& input : options.inputs) {
+        names_.push_back(io::input_name(input.path));
+        clips_.emplace_back(input.path, input.options, input.selection);
+        stop_ = input.options.stop;
+    }
+    choose_leader(options.inputs);
+    info_ = clips_[leader_].info();
+    info_.format = clips_.front().info().format;
+    for (const auto& [index, follower] : followers_) {
+        const io::StreamInfo& other = clips_[index].info();
+        info_.in_step |= other.in_step;
+        info_.live |= other.live;
+        info_.files.insert(info_.files.end(), other.files.begin(), other.files.end());
+    }
     info_.files.insert(info_.files.end(), handlers_files.begin(), handlers_files.end());
     if (!options.programs.empty()) info_.files.push_back(options.programs);
+}
+
+void Inputs::choose_leader(const std::vector<InputChoice>& choices) {
+    const auto moving = std::ranges::find_if_not(clips_, &io::Clip::is_still);
+    leader_ = moving == clips_.end() ? 0 : moving - clips_.begin();
+    for (size_t index = 0; index < clips_.size(); ++index) {
+        if (index == leader_) continue;
+        io::Clip& clip = clips_[index];
+        // --frames counts the leader's, and a faster input gives more in that time.
+        io::Selection selection = choices[index].selection;
+        selection.frames = INT64_MAX;
+        clip.select(clip.is_still() ? io::Selection{} : selection);
+        followers_.try_emplace(index, clip, clip.is_timed() && clips_[leader_].is_timed());
+    }
 }
 
 std::vector<FrameFormat> Inputs::formats() const {
@@ -49,13 +74,39 @@ void Inputs::use_device(const Ref<CLContext>& context) {
 }
 
 std::optional<FrameSet> Inputs::read() {
-    FrameSet frames;
-    for (io::Clip& clip : clips_) {
-        auto frame = clip.read();
+    const auto lead = clips_[leader_].read();
+    if (!lead) return std::nullopt;
+    const io::Time time = lead->timestamp.value_or(io::Time{});
+    if (!origin_) origin_ = time;
+    FrameSet frames(clips_.size());
+    frames[leader_] = *lead;
+    for (auto& [index, follower] : followers_) {
+        auto frame = follower.at(time - *origin_);
+        if (!frame && !stop_.stop_requested())
+            log(LogLevel::Warning, format("{} ends before {}, so the output ends after {}", names_[index],
+                                          names_[leader_], counted(frames_read_, "frame")));
         if (!frame) return std::nullopt;
-        frames.push_back(std::move(*frame));
+        frames[index] = std::move(*frame);
     }
+    // A pipeline takes these from its first input.
+    frames.front().timestamp = lead->timestamp;
+    frames.front().duration = lead->duration;
+    for (const auto& [key, numbers] : lead->metadata) frames.front().metadata[key] = numbers;
+    ++frames_read_;
     return frames;
+}
+
+void Inputs::naming(const std::function<void()>& work, std::vector<FrameFormat> formats) const {
+    try {
+        work();
+    } catch (const Error& error) {
+        if (clips_.size() == 1 || error.code() == ErrorCode::Device) throw;
+        if (formats.empty()) formats = this->formats();
+        std::vector<std::string> each(clips_.size());
+        for (size_t i = 0; i < each.size(); ++i)
+            each[i] = format("{} ({})", names_[i], to_string(formats[i]));
+        fail(error.code(), "{}; the inputs are {}", error.what(), join(each, ", "));
+    }
 }
 
 Job::Job(const JobOptions& options, Inputs& inputs)

@@ -19,7 +19,11 @@ tools_libcommand_la_SOURCES = \
 	tools/devices.cpp \
 	tools/flags.cpp \
 	tools/flags.h \
+	tools/follower.cpp \
+	tools/follower.h \
 	tools/handlers.cpp \
+	tools/input_flags.cpp \
+	tools/input_flags.h \
 	tools/job.cpp \
 	tools/job.h \
 	tools/job_flags.cpp \

@@ -11,7 +11,8 @@ void plan(const JobOptions& options, bool with_source) {
     constexpr std::array<std::string_view, 3> kind_names{"fused kernel", "kernel", "on the host"};
     Inputs inputs(options);
     const Job job(options, inputs);
-    const PlanSummary summary = job.pipeline.explain(inputs.formats(), options.output);
+    PlanSummary summary;
+    inputs.naming([&] { summary = job.pipeline.explain(inputs.formats(), options.output); });
     for (const std::string& warning : summary.warnings) log(LogLevel::Warning, warning);
 
     std::vector<std::vector<std::string>> heading{{"device", job.context->device()->info().name}};

@@ -13,9 +13,13 @@ namespace {
 class Negotiation {
 public:
     Negotiation(Pipeline& pipeline, const io::Writer& writer, const FrameFormat& wanted,
-                std::vector<FrameFormat> inputs)
-        : pipeline_(pipeline), writer_(writer), wanted_(wanted), inputs_(std::move(inputs)) {
-        output_ = pipeline_.configure(inputs_, chosen_for(inputs_));
+                const Inputs& sources)
+        : pipeline_(pipeline),
+          writer_(writer),
+          wanted_(wanted),
+          sources_(sources),
+          inputs_(sources.formats()) {
+        sources_.naming([&] { output_ = pipeline_.configure(inputs_, chosen_for(inputs_)); });
         warn_of_bayer_order();
     }
 
@@ -24,8 +28,11 @@ public:
     void follow(const FrameSet& frames) {
         std::vector<FrameFormat> inputs = formats_of(frames);
         if (inputs != inputs_) {
-            output_ = pipeline_.configure(
-                inputs, writer_.takes_changes() ? chosen_for(inputs) : unchanged_for(inputs));
+            const auto configure = [&] {
+                output_ = pipeline_.configure(
+                    inputs, writer_.takes_changes() ? chosen_for(inputs) : unchanged_for(inputs));
+            };
+            sources_.naming(configure, inputs);
             inputs_ = std::move(inputs);
         }
         ++frame_number_;
@@ -62,6 +69,7 @@ private:
     Pipeline& pipeline_;
     const io::Writer& writer_;
     FrameFormat wanted_;
+    const Inputs& sources_;
     std::vector<FrameFormat> inputs_;
     FrameFormat output_;
     int64_t frame_number_ = 0;
@@ -78,7 +86,7 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     Inputs inputs(options);
     const std::unique_ptr<io::Writer> writer = io::open_writer(output, inputs.info());
     Job job(options, inputs);
-    Negotiation negotiation(job.pipeline, *writer, options.output, inputs.formats());
+    Negotiation negotiation(job.pipeline, *writer, options.output, inputs);
     Progress progress(inputs.info().frames);
 
     const bool is_live = inputs.info().live;
@@ -124,7 +132,7 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
 void run(JobOptions options, const io::OutputOptions& output) {
     const std::stop_source stop;
     handle_signals(stop);
-    options.input.stop = stop.get_token();
+    for (InputChoice& input : options.inputs) input.options.stop = stop.get_token();
     try {
         transcode(options, output, stop);
     } catch (const Error& error) {

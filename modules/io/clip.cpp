@@ -41,11 +41,14 @@ Clip::Clip(std::string path, InputOptions options, Selection selection)
         log(LogLevel::Warning, format("{} is interlaced; its fields are processed as one picture", name));
     info_.format = with_color(info_.format, options_.color);
     info_.rate = rate_;
-    if (info_.endless && !info_.live && !selection_.loop && !selection_.frames) selection_.frames = 1;
-    count_frames();
+    is_still_ = info_.frames == 1;
+    select(selection);
 }
 
-void Clip::count_frames() {
+void Clip::select(const Selection& selection) {
+    selection_ = selection;
+    if (info_.endless && !info_.live && !selection_.loop && !selection_.frames) selection_.frames = 1;
+    info_.frames = reader_->info().frames;
     if (selection_.loop || info_.endless)
         info_.frames = selection_.frames;
     else if (info_.frames)

@@ -26,6 +26,11 @@ public:
 
     /// Always has a rate, and counts the selected frames.
     const StreamInfo& info() const { return info_; }
+    /// Whether the input or the user gave that rate.
+    bool is_timed() const { return reader_->info().rate || options_.rate; }
+    bool is_still() const { return is_still_; }
+    /// In place of the constructor's, before the first `read`.
+    void select(const Selection& selection);
     void use_device(Ref<CLContext> context);
 
     /// Throws, rather than end, if there is not even one frame.
@@ -34,7 +39,6 @@ public:
     bool reached_end() const { return reached_end_; }
 
 private:
-    void count_frames();
     int64_t start_index() const;
     Time time_of(int64_t index) const;
     std::optional<Frame> read_first();
@@ -47,6 +51,7 @@ private:
     std::unique_ptr<Reader> reader_;
     StreamInfo info_;
     Rational rate_;
+    bool is_still_ = false;
     int64_t given_ = 0;
     Time shift_{};
     Time end_{};

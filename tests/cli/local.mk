@@ -15,6 +15,7 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/cli/compile_test.cpp \
 	tests/cli/files_test.cpp \
 	tests/cli/headerless_test.cpp \
+	tests/cli/inputs_test.cpp \
 	tests/cli/real_data_test.cpp \
 	tests/cli/run_test.cpp \
 	tests/cli/sandbox.cpp tests/cli/sandbox.h \
