@@ -145,6 +145,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/lower/resample.h \
 	xcore/pipeline/lower/warp.cpp \
 	xcore/pipeline/lower/warp.h \
+	xcore/pipeline/intake.h \
 	xcore/pipeline/node_check.cpp \
 	xcore/pipeline/node_check.h \
 	xcore/pipeline/parameter.cpp \

@@ -3,6 +3,7 @@
 #include "plugins/gstreamer/boundary.h"
 #include "plugins/gstreamer/caps_query.h"
 #include "plugins/gstreamer/pads.h"
+#include "plugins/gstreamer/request_pads.h"
 
 namespace clumen::gst {
 namespace {
@@ -41,6 +42,7 @@ enum Property {
     UsesQos,
     PostsMessages,
     RequiresZeroCopy,
+    Patience,
     InputRoute,
     InputReason,
     OutputRoute,
@@ -53,6 +55,7 @@ void set_property(GObject* object, guint id, const GValue* value, GParamSpec* /*
     if (id == UsesQos) options.set(&Options::qos, g_value_get_boolean(value));
     if (id == PostsMessages) options.set(&Options::post_messages, g_value_get_boolean(value));
     if (id == RequiresZeroCopy) options.set(&Options::require_zero_copy, g_value_get_boolean(value));
+    if (id == Patience) options.set(&Options::patience, g_value_get_uint64(value));
 }
 
 void get_property(GObject* object, guint id, GValue* value, GParamSpec* /*property*/) {
@@ -66,6 +69,7 @@ void get_property(GObject* object, guint id, GValue* value, GParamSpec* /*proper
     if (id == UsesQos) g_value_set_boolean(value, options.qos);
     if (id == PostsMessages) g_value_set_boolean(value, options.post_messages);
     if (id == RequiresZeroCopy) g_value_set_boolean(value, options.require_zero_copy);
+    if (id == Patience) g_value_set_uint64(value, options.patience);
     if (id == InputRoute) say(status.input.route);
     if (id == InputReason) say(status.input.reason);
     if (id == OutputRoute) say(status.output.route);
@@ -94,6 +98,11 @@ void install_properties(GObjectClass* type) {
          defaults.post_messages);
     flag(RequiresZeroCopy, "require-zero-copy", "Fail rather than copy a VA surface or a dma-buf",
          defaults.require_zero_copy);
+    g_object_class_install_property(
+        type, Patience,
+        g_param_spec_uint64("latency", "latency",
+                            "With several live inputs: nanoseconds to wait for a late one; 0 is one frame", 0,
+                            3600 * GST_SECOND, 0, GParamFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY)));
     text(InputRoute, "input-route", "How the latest frame reached the device");
     text(InputReason, "input-route-reason", "What the input route copies, and why no better one was taken");
     text(OutputRoute, "output-route", "How the latest frame left the device");
@@ -126,7 +135,8 @@ void element_init(GstClumenBaseElement* self) {
     GstPad* source = add_pad("src");
     self->handlers = new Handlers(&self->base);
     self->stream = new Stream(sink, source, *self->handlers);
-    connect_pads(sink, source, *self->stream);
+    connect_first_pad(sink, *self->stream);
+    connect_source_pad(source, *self->stream);
 }
 
 void element_class_init(GstElementClass* type) {
@@ -140,12 +150,21 @@ void element_class_init(GstElementClass* type) {
     };
     install_properties(object_class);
     type->change_state = change_state;
-    for (const auto& [name, direction] : {std::pair("sink", GST_PAD_SINK), std::pair("src", GST_PAD_SRC)}) {
+    type->request_new_pad = [](GstElement* element, GstPadTemplate* shape, const gchar* name,
+                               const GstCaps*) {
+        return request_pad(element, *self_of(element).stream, shape, name);
+    };
+    type->release_pad = [](GstElement* element, GstPad* pad) {
+        release_pad(element, *self_of(element).stream, pad);
+    };
+    const auto add_template = [&](const char* name, GstPadDirection direction, GstPadPresence presence) {
         const Owned<GstCaps> caps = template_caps(direction);
         GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-        gst_element_class_add_pad_template(type,
-                                           gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
-    }
+        gst_element_class_add_pad_template(type, gst_pad_template_new(name, direction, presence, caps.get()));
+    };
+    add_template("sink", GST_PAD_SINK, GST_PAD_ALWAYS);
+    add_template("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST);
+    add_template("src", GST_PAD_SRC, GST_PAD_ALWAYS);
 }
 
 }  // namespace

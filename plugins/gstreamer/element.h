@@ -5,8 +5,8 @@
 
 namespace clumen::gst {
 
-/// An abstract `GstElement` with two pads, and a `GstChildProxy`. A subtype adds no fields, and gives it a
-/// recipe.
+/// An abstract `GstElement` with two pads, more on request, and a `GstChildProxy`. A subtype adds no fields,
+/// and gives it a recipe.
 GType base_element_type();
 
 Handlers& handlers_of(void* element);

@@ -4,14 +4,6 @@
 #include "plugins/gstreamer/boundary.h"
 
 namespace clumen::gst {
-namespace {
-
-std::optional<std::chrono::nanoseconds> time_of(GstClockTime time) {
-    if (!GST_CLOCK_TIME_IS_VALID(time)) return std::nullopt;
-    return std::chrono::nanoseconds(time);
-}
-
-}  // namespace
 
 Parcel::~Parcel() {
     failure_of([&] { complete(); });
@@ -33,10 +25,10 @@ Engine::Engine(const Ref<Recipe>& recipe, Ref<Device> device, const Input& input
       input_(input),
       request_(output.request),
       geometry_(output.geometry),
-      pipeline_(recipe->pipeline(device_->context(), input.intake, {.frames_in_flight = frames_in_flight})) {
+      pipeline_(recipe->pipeline(device_->context(), input, {.frames_in_flight = frames_in_flight})) {
     std::vector<Link::Values> values;
     for (const Ref<Link>& link : recipe->links()) values.push_back(link->values());
-    pipeline_.configure(input.format, request_);
+    pipeline_.configure(formats_of(input), request_);
     plan_ = pipeline_.plan();
     if (is_stale()) return;
     for (size_t i = 0; i < values.size(); ++i) recipe->links()[i]->accept(std::move(values[i]));
@@ -46,15 +38,14 @@ bool Engine::runs(const Ref<Recipe>& recipe, const Input& input, const FrameForm
     return recipe == recipe_ && !is_stale() && input == input_ && request == request_;
 }
 
-bool Engine::push(GstBuffer* source, Frame frame, std::unique_ptr<Parcel> parcel) {
-    frame.timestamp = time_of(GST_BUFFER_PTS(source));
-    frame.duration = time_of(GST_BUFFER_DURATION(source));
+bool Engine::push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<Parcel> parcel) {
+    Frame& frame = frames.front();
     read_meta(source, frame);
-    copy_annotations(source, parcel->buffer.get(), input_.format, plan_.output, geometry_);
+    copy_annotations(source, parcel->buffer.get(), input_.front().format, plan_.output, geometry_);
 
     const std::scoped_lock lock(mutex_);
     try {
-        pipeline_.push(frame, parcel->lent.frame);
+        pipeline_.push(frames, parcel->lent.frame);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::Device && is_stale()) return false;
         // Nothing may write to the parcels once they have gone.

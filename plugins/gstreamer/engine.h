@@ -31,7 +31,7 @@ struct Parcel {
     Ref<Engine> engine;
 };
 
-/// A recipe that has been compiled for an input and an output, and the frames that it holds back.
+/// A recipe that has been compiled for its inputs and an output, and the frames that it holds back.
 class Engine : public RefCounted {
 public:
     /// How many frames a discrete GPU works on at once: one each way over the bus, and one in the kernels.
@@ -48,9 +48,9 @@ public:
     const Input& input() const noexcept { return input_; }
     const PlanSummary& plan() const noexcept { return plan_; }
 
-    /// Queues the work that fills `parcel->buffer` from `frame`, which is the picture in `source`. Returns
+    /// Queues the work that fills `parcel->buffer` from `frames`, of which the first is in `source`. Returns
     /// false, having done nothing, if a parameter that has just changed does not allow it.
-    bool push(GstBuffer* source, Frame frame, std::unique_ptr<Parcel> parcel);
+    bool push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<Parcel> parcel);
     /// Brings out the frames held back. History starts again.
     void end_stream();
     /// Drops them instead.

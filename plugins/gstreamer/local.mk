@@ -19,6 +19,7 @@ plugins_gstreamer_libgstclumen_la_LIBADD = \
 plugins_gstreamer_libgstclumen_la_SOURCES = \
 	xcore/image/host_memory.cpp \
 	xcore/pipeline/parser.cpp \
+	plugins/gstreamer/aggregator.cpp plugins/gstreamer/aggregator.h \
 	plugins/gstreamer/allocator.cpp plugins/gstreamer/allocator.h \
 	plugins/gstreamer/boundary.cpp plugins/gstreamer/boundary.h \
 	plugins/gstreamer/caps_query.cpp plugins/gstreamer/caps_query.h \
@@ -42,8 +43,11 @@ plugins_gstreamer_libgstclumen_la_SOURCES = \
 	plugins/gstreamer/properties.cpp plugins/gstreamer/properties.h \
 	plugins/gstreamer/qos.cpp plugins/gstreamer/qos.h \
 	plugins/gstreamer/recipe.cpp plugins/gstreamer/recipe.h \
+	plugins/gstreamer/request_pads.cpp plugins/gstreamer/request_pads.h \
+	plugins/gstreamer/side_input.cpp plugins/gstreamer/side_input.h \
 	plugins/gstreamer/status.h \
 	plugins/gstreamer/stream.cpp plugins/gstreamer/stream.h \
+	plugins/gstreamer/stream_inputs.cpp \
 	plugins/gstreamer/stream_setup.cpp \
 	plugins/gstreamer/va_memory.h
 

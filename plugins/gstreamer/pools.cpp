@@ -89,7 +89,7 @@ void propose_allocation(GstQuery* query, const Ref<Device>& device, unsigned hel
     const VideoCaps video(caps);
     const Needs needs{.caps = caps, .bytes = static_cast<guint>(video.layout.bytes), .least = held};
     PoolOffer offer;
-    if (video.memory == MemoryKind::System) {
+    if (device && video.memory == MemoryKind::System) {
         offer = own_pool(device, video, Placement::Host);
         gst_query_add_allocation_param(query, offer.allocator.get(), &needs.params);
         accept_device_memory(query);

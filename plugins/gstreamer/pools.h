@@ -15,7 +15,7 @@ struct PoolOffer {
 };
 
 /// Offers upstream a pinned pool, device memory, and the metas that we honour. `held` is how many of its
-/// buffers we may keep at once.
+/// buffers we may keep at once. With no `device` yet, it offers no memory.
 void propose_allocation(GstQuery* query, const Ref<Device>& device, unsigned held);
 
 /// An active pool for the output, which stops when this goes.

@@ -6,6 +6,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/dataflow.h>
 #include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/intake.h>
 #include <clumen/pipeline/parser.h>
 
 #include "plugins/gstreamer/boundary.h"
@@ -13,23 +14,31 @@
 namespace clumen::gst {
 namespace {
 
+Picture take_in(Graph& graph, Picture picture, const Intake& intake) {
+    if (intake.drops_alpha) picture.alpha.reset();
+    if (intake.margin_x == 0 && intake.margin_y == 0) return picture;
+    Warp crop{.label = "intake",
+              .width = picture.width - intake.margin_x,
+              .height = picture.height - intake.margin_y,
+              .x = {1, 1.0 * intake.margin_x},
+              .y = {1, 1.0 * intake.margin_y}};
+    return graph.warp(std::move(picture), std::move(crop));
+}
+
 class IntakeHandler : public CLImageHandler {
 public:
-    explicit IntakeHandler(const Intake& intake)
-        : CLImageHandler({.name = "intake", .accepts = {.composes_warps = true}}), intake_(intake) {}
+    explicit IntakeHandler(Input input)
+        : CLImageHandler({.name = "intake", .accepts = {.composes_warps = true}}), input_(std::move(input)) {}
 
     Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
-        if (intake_.drops_alpha) picture.alpha.reset();
-        if (intake_.margin_x == 0 && intake_.margin_y == 0) return picture;
-        Warp crop{.width = picture.width - intake_.margin_x,
-                  .height = picture.height - intake_.margin_y,
-                  .x = {1, 1.0 * intake_.margin_x},
-                  .y = {1, 1.0 * intake_.margin_y}};
-        return graph.warp(std::move(picture), std::move(crop));
+        graph.shared<InputIntake>().prepare = [this, &graph](size_t index, Picture other) {
+            return take_in(graph, std::move(other), input_[index].intake);
+        };
+        return take_in(graph, std::move(picture), input_.front().intake);
     }
 
 private:
-    Intake intake_;
+    Input input_;
 };
 
 /// Whether `map` lays `to` pixels over all of `from`.
@@ -53,6 +62,12 @@ Geometry geometry_of(const Picture& after, int width, int height, size_t pending
 }
 
 }  // namespace
+
+std::vector<FrameFormat> formats_of(const Input& input) {
+    std::vector<FrameFormat> formats(input.size());
+    std::ranges::transform(input, formats.begin(), &Source::format);
+    return formats;
+}
 
 Recipe::Recipe(std::string description) : description_(std::move(description)) {
     const std::vector<PipelineLink> made = Pipeline::parse(description_, registry_);
@@ -86,18 +101,19 @@ void Recipe::check() const {
     for (const Ref<Link>& link : links_) link->check();
 }
 
-std::vector<Ref<CLImageHandler>> Recipe::handlers(const Intake& intake) const {
+std::vector<Ref<CLImageHandler>> Recipe::handlers(const Input& input) const {
     std::vector<Ref<CLImageHandler>> all;
-    if (intake != Intake{}) all.emplace_back(make_ref<IntakeHandler>(intake));
+    if (std::ranges::any_of(input, [](const Source& source) { return source.intake != Intake{}; }))
+        all.emplace_back(make_ref<IntakeHandler>(input));
     for (const Ref<Link>& link : links_) all.push_back(link->handler());
     return all;
 }
 
 Outline Recipe::outline(const Input& input, const FrameFormat& requested) const {
-    Graph graph({input.format}, requested, registry_);
+    Graph graph(formats_of(input), requested, registry_);
     Picture picture = graph.take_input();
     Geometry geometry = Geometry::Kept;
-    for (const Ref<CLImageHandler>& handler : handlers(input.intake)) {
+    for (const Ref<CLImageHandler>& handler : handlers(input)) {
         const int width = picture.width;
         const int height = picture.height;
         const size_t pending = handler->info().accepts.composes_warps ? picture.pending_warps.size() : 0;
@@ -108,10 +124,17 @@ Outline Recipe::outline(const Input& input, const FrameFormat& requested) const 
     return {flow.output, geometry, std::move(flow.warnings)};
 }
 
+bool Recipe::wants_more(Input input) const {
+    constexpr size_t most_inputs = 8;
+    for (const size_t given = input.size(); input.size() <= most_inputs; input.push_back(input.back()))
+        if (failure_of([&] { outline(input); }).empty()) return input.size() > given;
+    return false;
+}
+
 Habits Recipe::probe() const {
     const auto attempt = [&](const FrameFormat& input, const FrameFormat& requested) {
         std::optional<Outline> found;
-        failure_of([&] { found = outline({input}, requested); });
+        failure_of([&] { found = outline({Source{input}}, requested); });
         return found;
     };
     // Sizes that nobody would give as a parameter.
@@ -141,12 +164,12 @@ Habits Recipe::habits() const {
     return habits_->second;
 }
 
-Pipeline Recipe::pipeline(const Ref<CLContext>& context, const Intake& intake,
+Pipeline Recipe::pipeline(const Ref<CLContext>& context, const Input& input,
                           const PipelineOptions& options) const {
     // A pipeline takes its handlers from a registry, so ours join one under names of their own.
     Registry registry = registry_;
     std::vector<std::string> names;
-    for (const Ref<CLImageHandler>& handler : handlers(intake)) {
+    for (const Ref<CLImageHandler>& handler : handlers(input)) {
         names.push_back(format("#{}", names.size()));
         registry.add({.name = names.back(), .create = [handler](const HandlerInfo&) { return handler; }});
     }

@@ -17,12 +17,18 @@ struct Intake {
     bool operator==(const Intake&) const = default;
 };
 
-struct Input {
+/// What comes in at one pad.
+struct Source {
     FrameFormat format;
     Intake intake;
 
-    bool operator==(const Input&) const = default;
+    bool operator==(const Source&) const = default;
 };
+
+/// What comes in at them all, the first input first.
+using Input = std::vector<Source>;
+
+std::vector<FrameFormat> formats_of(const Input& input);
 
 /// What a chain makes of an input.
 struct Outline {
@@ -61,14 +67,16 @@ public:
     void check() const;
     /// Throws if the chain cannot take `input`, or cannot give what `requested` specifies.
     Outline outline(const Input& input, const FrameFormat& requested = {}) const;
+    /// Whether it cannot take `input`, but could with more inputs like the last.
+    bool wants_more(Input input) const;
     Habits habits() const;
 
     /// A pipeline that runs these very handlers.
-    Pipeline pipeline(const Ref<CLContext>& context, const Intake& intake,
+    Pipeline pipeline(const Ref<CLContext>& context, const Input& input,
                       const PipelineOptions& options) const;
 
 private:
-    std::vector<Ref<CLImageHandler>> handlers(const Intake& intake) const;
+    std::vector<Ref<CLImageHandler>> handlers(const Input& input) const;
     Habits probe() const;
 
     std::string description_;

@@ -12,12 +12,16 @@ struct Options {
     bool qos = true;
     bool post_messages = true;
     bool require_zero_copy = false;
+    /// How long to wait for a late input. Zero is one frame.
+    GstClockTime patience = 0;
 };
 
 /// What other threads may ask of a stream.
 struct Status {
     Ref<Device> device;
     GstClockTime latency = 0;
+    /// How many buffers of each input the engine may hold.
+    unsigned inputs_kept = 0;
     Passage input;
     Passage output;
 };

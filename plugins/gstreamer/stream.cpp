@@ -15,6 +15,17 @@ void add_times(GstStructure* news, const GstSegment& segment, GstBuffer* buffer)
         timed ? gst_segment_to_running_time(&segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, nullptr);
 }
 
+std::optional<std::chrono::nanoseconds> time_of(GstClockTime time) {
+    if (!GST_CLOCK_TIME_IS_VALID(time)) return std::nullopt;
+    return std::chrono::nanoseconds(time);
+}
+
+/// The buffer's place in the recording, where there is one.
+GstClockTime stream_time(const GstSegment& segment, GstBuffer* buffer) {
+    if (segment.format != GST_FORMAT_TIME) return GST_CLOCK_TIME_NONE;
+    return gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+}
+
 /// Sticky events may have been dropped with the frames that they were waiting behind.
 gboolean restore_sticky(GstPad* /*sink*/, GstEvent** event, gpointer source) {
     if (GST_EVENT_TYPE(*event) > GST_EVENT_SEGMENT && GST_EVENT_TYPE(*event) != GST_EVENT_EOS)
@@ -25,17 +36,21 @@ gboolean restore_sticky(GstPad* /*sink*/, GstEvent** event, gpointer source) {
 }  // namespace
 
 Stream::Stream(GstPad* sink, GstPad* source, Handlers& handlers)
-    : element_(GST_PAD_PARENT(sink)), sink_(sink), source_(source), handlers_(handlers), outlet_(source) {}
+    : aggregator(source),
+      element_(GST_PAD_PARENT(sink)),
+      sink_(share(sink)),
+      source_(source),
+      handlers_(handlers),
+      outlet_(source) {}
 
 GstFlowReturn Stream::chain(Owned<GstBuffer> buffer) {
-    if (!now_.input_caps || !now_.engine) return GST_FLOW_NOT_NEGOTIATED;
-    if (options.get().qos && !qos.admit(element_, now_.segment, buffer.get())) {
+    if (!now_.input_caps || !now_.engine)
+        return aggregator.is_interrupted() ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+    if (!gather(buffer.get()) || (options.get().qos && !qos.admit(element_, now_.segment, buffer.get()))) {
         now_.skipped = true;
         return std::exchange(now_.flow, GST_FLOW_OK);
     }
-    if (now_.segment.format == GST_FORMAT_TIME)
-        handlers_.sync_values(
-            gst_segment_to_stream_time(&now_.segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer.get())));
+    handlers_.sync_values(stream_time(now_.segment, buffer.get()));
     if (!GST_CLOCK_TIME_IS_VALID(now_.frame_duration) && GST_BUFFER_DURATION_IS_VALID(buffer.get())) {
         now_.frame_duration = GST_BUFFER_DURATION(buffer.get());
         announce();
@@ -51,6 +66,7 @@ GstFlowReturn Stream::chain(Owned<GstBuffer> buffer) {
         if (GST_PAD_IS_FLUSHING(source_)) return GST_FLOW_FLUSHING;
     } while (!submit(buffer.get(), window));
     buffer.reset();
+    for (Sample& other : now_.others) other.buffer.reset();
     send_queued();
     return std::exchange(now_.flow, GST_FLOW_OK);
 }
@@ -81,7 +97,11 @@ bool Stream::submit(GstBuffer* buffer, const Window& window) {
     show(&Status::input, input.passage);
     show(&Status::output, parcel->lent.passage);
     GstBuffer* output = parcel->buffer.get();
-    if (!now_.engine->push(buffer, std::move(input.frame), std::move(parcel))) return false;
+    input.frame.timestamp = time_of(stream_time(now_.segment, buffer));
+    input.frame.duration = time_of(GST_BUFFER_DURATION(buffer));
+    std::vector<Frame> frames{std::move(input.frame)};
+    lend_others(frames);
+    if (!now_.engine->push(buffer, std::move(frames), std::move(parcel))) return false;
     if (std::exchange(now_.skipped, false)) GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAG_DISCONT);
     return true;
 }
@@ -122,7 +142,13 @@ void Stream::pass_on(Owned<GstEvent> event) {
     note(outlet_.send(std::move(parcel)));
 }
 
+void Stream::interrupt() {
+    outlet_.start_flushing();
+    aggregator.follow(Aggregator::Lead::Flushing);
+}
+
 void Stream::flush() {
+    aggregator.follow(Aggregator::Lead::Flowing);
     outlet_.reset();
     if (now_.engine) now_.engine->flush();
     qos.reset();
@@ -134,12 +160,12 @@ void Stream::flush() {
 bool Stream::event(Owned<GstEvent> event) {
     switch (GST_EVENT_TYPE(event.get())) {
         case GST_EVENT_FLUSH_START:
-            outlet_.start_flushing();
+            interrupt();
             break;
         case GST_EVENT_FLUSH_STOP: {
             flush();
             const bool pushed = gst_pad_push_event(source_, event.release());
-            gst_pad_sticky_events_foreach(sink_, restore_sticky, source_);
+            gst_pad_sticky_events_foreach(first_pad().get(), restore_sticky, source_);
             return pushed;
         }
         case GST_EVENT_CAPS: {
@@ -152,8 +178,12 @@ bool Stream::event(Owned<GstEvent> event) {
         case GST_EVENT_SEGMENT:
             drain();
             now_.flow = GST_FLOW_OK;
-            if (GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT)
-                gst_event_copy_segment(event.get(), &now_.segment);
+            aggregator.resume();
+            if (GST_EVENT_TYPE(event.get()) != GST_EVENT_SEGMENT) break;
+            gst_event_copy_segment(event.get(), &now_.segment);
+            // A flush may have cut short the wait for the other inputs.
+            if (now_.input_caps && !now_.engine) follow_caps();
+            if (now_.input_caps && !now_.engine) return false;
             break;
         case GST_EVENT_GAP:
             // A sink may be waiting for it to preroll, so it cannot stay behind frames that are held back.
@@ -164,6 +194,7 @@ bool Stream::event(Owned<GstEvent> event) {
         case GST_EVENT_SEGMENT_DONE:
         case GST_EVENT_STREAM_GROUP_DONE:
             drain();
+            if (GST_EVENT_TYPE(event.get()) == GST_EVENT_EOS) aggregator.follow(Aggregator::Lead::Ended);
             // No buffer is left whose return value could tell upstream.
             if (now_.flow < GST_FLOW_EOS) GST_ELEMENT_FLOW_ERROR(element_, now_.flow);
             break;
@@ -181,6 +212,8 @@ void Stream::stop() {
     now_ = {};
     status.set(&Status::device, nullptr);
     status.set(&Status::latency, 0);
+    status.set(&Status::inputs_kept, 0);
+    aggregator.stop();
 }
 
 }  // namespace clumen::gst

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plugins/gstreamer/aggregator.h"
 #include "plugins/gstreamer/handlers.h"
 #include "plugins/gstreamer/outlet.h"
 #include "plugins/gstreamer/pools.h"
@@ -9,7 +10,8 @@
 namespace clumen::gst {
 
 /// An element's data flow. Calls belong to the streaming thread unless they say otherwise, and may throw.
-/// stream.cpp has the flow of buffers and events, and stream_setup.cpp what a change of formats brings on.
+/// stream.cpp has the flow of buffers and events, stream_setup.cpp what a change of formats brings on, and
+/// stream_inputs.cpp the inputs after the first.
 class Stream {
 public:
     Stream(GstPad* sink, GstPad* source, Handlers& handlers);
@@ -23,14 +25,20 @@ public:
     /// Waits until the frames that are not held back have been pushed.
     void catch_up() { note(outlet_.wait()); }
 
-    /// From any thread, as the source pad shuts down.
-    void interrupt() { outlet_.start_flushing(); }
+    /// These three from any thread. The first input's thread is the streaming thread.
+    Owned<GstPad> first_pad() const;
+    void set_first_pad(GstPad* pad);
+    bool propose_side_allocation(GstQuery* query);
+
+    /// From any thread, as the source pad shuts down or a flush starts.
+    void interrupt();
     /// Once both pads have: frees all that was made for the stream.
     void stop();
 
     Locked<Options> options;
     Locked<Status> status;
     Qos qos;
+    Aggregator aggregator;
 
 private:
     /// Warns if a stream of bytes, as from `filesrc`, has not been cut into frames.
@@ -45,7 +53,8 @@ private:
     void show(Passage Status::*side, const Passage& passage);
 
     void set_caps(GstCaps* caps);
-    Input input_for(const Window& window) const;
+    /// Negotiates for the caps, unless the wait for the other inputs' is interrupted.
+    void follow_caps();
     /// Takes back a change that the application made, with a warning, if that is why it fails.
     void negotiate(const Input& input);
     Output choose(const Recipe& recipe, const Input& input, const std::set<MemoryKind>& ruled_out) const;
@@ -54,8 +63,18 @@ private:
     void open_device(MemoryKind output);
     void announce();
 
+    Input input_for(const Window& window) const;
+    /// Waits for the pads that the chain needs, and for their caps.
+    std::optional<Input> await_input();
+    GstClockTime patience() const;
+    /// Gets the other inputs' frames for `buffer`. False if it must be dropped.
+    bool gather(GstBuffer* buffer);
+    void lend_others(std::vector<Frame>& frames) const;
+    Error naming_inputs(const Error& error, const Input& input) const;
+
     GstElement* element_;
-    GstPad* sink_;
+    mutable std::mutex sink_mutex_;
+    Owned<GstPad> sink_;
     GstPad* source_;
     Handlers& handlers_;
     Outlet outlet_;
@@ -65,13 +84,15 @@ private:
         Lender input;
         Lender output;
         Owned<GstCaps> input_caps;
+        /// The other inputs' formats, and during `chain` their frames.
+        std::vector<Sample> others;
         std::unique_ptr<OutputPool> pool;
         Ref<Engine> engine;
         GstSegment segment{};
         /// From the caps, or else from the latest buffer.
         GstClockTime frame_duration = GST_CLOCK_TIME_NONE;
         GstFlowReturn flow = GST_FLOW_OK;
-        /// Whether QoS has dropped the frame before.
+        /// Whether the frame before was dropped.
         bool skipped = false;
         /// Whether `check_framing` has warned.
         bool misframed = false;

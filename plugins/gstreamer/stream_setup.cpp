@@ -1,4 +1,6 @@
 // The part of Stream that follows changes of caps, of the chain, and of what downstream wants.
+#include <algorithm>
+
 #include <clumen/base/text.h>
 
 #include "plugins/gstreamer/boundary.h"
@@ -25,16 +27,16 @@ void Stream::set_caps(GstCaps* caps) {
         post_warning(element_,
                      "the video is interlaced, and its fields will be mixed; put deinterlace first");
     now_.input_caps.reset(gst_caps_ref(caps));
+    follow_caps();
+}
+
+void Stream::follow_caps() {
     try {
-        negotiate(input_for(Window(now_.input.video.format)));
+        if (const auto input = await_input()) negotiate(*input);
     } catch (...) {
         now_.input_caps.reset();
         throw;
     }
-}
-
-Input Stream::input_for(const Window& window) const {
-    return {window.format, {window.margin_x, window.margin_y, now_.input.video.spelling.ignores_alpha}};
 }
 
 void Stream::negotiate(const Input& input) {
@@ -51,7 +53,7 @@ void Stream::negotiate(const Input& input) {
             if (recipe->version() != version) continue;
             if (!now_.engine || error.code() == ErrorCode::Device ||
                 !handlers_.take_back(recipe, now_.engine->recipe()))
-                throw;
+                throw naming_inputs(error, input);
             post_warning(element_, format("{}; the old pipeline keeps running", error.what()));
         }
     }
@@ -120,7 +122,9 @@ void Stream::install(const Ref<Recipe>& recipe, const Input& input, const Output
 }
 
 void Stream::open_device(MemoryKind output) {
-    const bool foreign = now_.input.video.memory != MemoryKind::System || output != MemoryKind::System;
+    const auto is_foreign = [](const Sample& other) { return other.video.memory != MemoryKind::System; };
+    const bool foreign = now_.input.video.memory != MemoryKind::System || output != MemoryKind::System ||
+                         std::ranges::any_of(now_.others, is_foreign);
     if (foreign && !now_.input.display) now_.input.display = find_va_display(element_);
     now_.output.display = share(now_.input.display.get());
     if (now_.input.device) return;
@@ -131,10 +135,14 @@ void Stream::open_device(MemoryKind output) {
 
 void Stream::announce() {
     const GstClockTime duration = GST_CLOCK_TIME_IS_VALID(now_.frame_duration) ? now_.frame_duration : 0;
-    if (status.set(&Status::latency, now_.engine->plan().latency * duration))
+    const GstClockTime waiting = now_.others.empty() ? 0 : patience();
+    if (status.set(&Status::latency, now_.engine->plan().latency * duration + waiting))
         gst_element_post_message(element_, gst_message_new_latency(GST_OBJECT(element_)));
     if (now_.declared_inputs != 0 && now_.declared_inputs < inputs_kept(*now_.engine))
-        gst_pad_push_event(sink_, gst_event_new_reconfigure());
+        gst_pad_push_event(first_pad().get(), gst_event_new_reconfigure());
+    if (status.set(&Status::inputs_kept, inputs_kept(*now_.engine)))
+        for (const Owned<GstPad>& pad : aggregator.pads())
+            gst_pad_push_event(pad.get(), gst_event_new_reconfigure());
 }
 
 bool Stream::propose_allocation(GstQuery* query) {

@@ -42,6 +42,27 @@ public:
     }
 };
 
+/// Adds the next input, whose alpha weighs it.
+class Plus : public CLImageHandler {
+public:
+    using CLImageHandler::CLImageHandler;
+
+    Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
+        const Picture other = graph.convert(graph.take_input(), {.models = {ColorModel::Gray}});
+        if (other.width != picture.width) throw Error(ErrorCode::InvalidArgument, "plus: the widths differ");
+        const auto combine = [&](const std::string& name, const char* sign, Planes pair) {
+            const std::string code = "INLINE floatv " + name + "(floatv2 in, Here at, Coefficients k) {" +
+                                     "return in.x " + sign + " in.y; }";
+            return graph.add(Stage{.source = {name + ".cl", code},
+                                   .function = name,
+                                   .inputs = {Operand::point(std::move(pair))}})[0];
+        };
+        const Plane added = other.alpha ? combine("times", "*", other.all_planes()) : other.planes[0];
+        picture.planes[0] = combine("plus", "+", {picture.planes[0], added});
+        return picture;
+    }
+};
+
 /// Asks the camera for twice the exposure, and notes each of its own parameters that is set.
 class Steer : public CLImageHandler {
 public:
@@ -79,6 +100,7 @@ CLUMEN_PLUGIN(registry) {
     registry.add({.name = "total",
                   .parameters = {{.name = "share", .initial = 1.0, .maximum = 4, .live = true}},
                   .create = create_handler<Total>});
+    registry.add({.name = "plus", .create = create_handler<Plus>});
     const auto number = [](const char* name) {
         return Parameter{.name = name, .maximum = 100, .live = true};
     };

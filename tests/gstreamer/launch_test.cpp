@@ -78,6 +78,21 @@ TEST_F(Launch, LeaksNothing) {
     EXPECT_THAT(printed, Not(HasSubstr(leak)));
 }
 
+TEST_F(Launch, SeveralInputsLeakNothingHoweverTheyEnd) {
+    const auto launch = [](const std::string& first, const std::string& second) {
+        return format(
+            "GST_TRACERS=leaks GST_DEBUG=GST_TRACER:7 G_DEBUG=fatal-criticals gst-launch-1.0 -q "
+            "clumenplus name=it ! fakesink videotestsrc {0} ! {2} ! it.sink_0 videotestsrc {1} ! {2} ! "
+            "it.sink_1",
+            first, second, Rig::gray_caps());
+    };
+    const std::string printed =
+        shell(launch("num-buffers=9", "") + "; " + launch("num-buffers=9", "num-buffers=2") + "; " +
+              launch("is-live=1 num-buffers=5", "is-live=1") + "; ! " + launch("", "num-buffers=0"));
+    EXPECT_THAT(printed, HasSubstr("the input at sink_1 ended before its first frame"));
+    EXPECT_THAT(printed, Not(HasSubstr(leak)));
+}
+
 TEST_F(Launch, LogsEachRouteOnce) {
     EXPECT_EQ(shell(format("GST_DEBUG=clumen:4 gst-launch-1.0 -q videotestsrc num-buffers=3 ! {} ! "
                            "clumenfilter ! fakesink 2>&1 | grep -o '[a-z]* route: system'",

@@ -10,6 +10,7 @@ tests_gstreamer_clumen_gstreamer_tests_LDADD = plugins/gstreamer/libcaps.la test
 EXTRA_tests_gstreamer_clumen_gstreamer_tests_DEPENDENCIES = \
 	plugins/gstreamer/libgstclumen.la tests/gstreamer/handlers.la $(va_stand_ins) tools/clumen$(EXEEXT)
 tests_gstreamer_clumen_gstreamer_tests_SOURCES = \
+	tests/gstreamer/aggregator_test.cpp \
 	tests/gstreamer/caps_test.cpp \
 	tests/gstreamer/dmabuf_test.cpp \
 	tests/gstreamer/launch_test.cpp \

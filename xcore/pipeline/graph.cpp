@@ -3,6 +3,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/dataflow.h>
 #include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/intake.h>
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/endpoints.h>
 #include <clumen/pipeline/lower/warp.h>
@@ -85,7 +86,9 @@ Picture Graph::take_input() {
     for (int c = 0; c < std::ssize(input.pixels.components()); ++c)
         planes.push_back(state_->add_plane(
             {{input.width, input.height, input.pixels.subsampling(c)}, Origin::Input, index, c}));
-    return upright_picture(*this, input, std::move(planes));
+    Picture picture = upright_picture(*this, input, std::move(planes));
+    const InputIntake& intake = shared<InputIntake>();
+    return intake.prepare ? intake.prepare(index, std::move(picture)) : picture;
 }
 
 const FrameFormat& Graph::requested_output() const noexcept {

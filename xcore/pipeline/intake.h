@@ -1,0 +1,13 @@
+#pragma once
+
+#include <clumen/pipeline/picture.h>
+
+namespace clumen {
+
+/// Left in `Graph::shared` by an adapter whose frames need work before any handler sees them.
+struct InputIntake {
+    /// `Graph::take_input` passes each input through it, with its index.
+    std::function<Picture(size_t input, Picture)> prepare;
+};
+
+}  // namespace clumen
