@@ -50,10 +50,13 @@ AC_DEFUN([CLUMEN_OPTION], [
 CLUMEN_OPTION([ffmpeg], [FFMPEG], [libavformat >= 59.27 libavcodec libavutil libswscale],
               [picture and video files])
 CLUMEN_OPTION([libraw], [LIBRAW], [libraw_r >= 0.20], [DNG and other camera files])
+CLUMEN_OPTION([yaml], [YAML], [yaml-0.1], [lens calibrations in YAML, from OpenCV and ROS])
+CLUMEN_OPTION([xml], [XML], [tinyxml2], [lens calibrations in XML, from OpenCV])
 CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [the OpenCV adapter, and OpenCV as a peer in the benchmark])
 dnl pkg-config names every module of OpenCV, and the adapter needs one.
 AS_IF([test "$with_opencv" = yes], [OPENCV_CORE_LIBS="$($PKG_CONFIG --libs-only-L opencv4) -lopencv_core"])
 AC_SUBST([OPENCV_CORE_LIBS])
+AC_SUBST([OPENCV_CALIB_LIBS], ['$(OPENCV_CORE_LIBS) -lopencv_imgproc -lopencv_calib3d'])
 CLUMEN_OPTION([va], [VA], [libva >= 1.12 libva-drm], [VA surfaces, and tiled dma-bufs])
 dnl V4L2 has no library, only the kernel's headers.
 AC_ARG_WITH([v4l2], [AS_HELP_STRING([--with-v4l2], [cameras @<:@default: if found@:>@])], [], [with_v4l2=check])

@@ -9,9 +9,12 @@ handler_sources = \
 	modules/enhance/chroma_denoise.cpp \
 	modules/enhance/sharpen.cpp \
 	modules/geometry/crop.cpp \
+	modules/geometry/dewarp.cpp \
 	modules/geometry/flip.cpp \
+	modules/geometry/remap.cpp \
 	modules/geometry/rotate.cpp \
 	modules/geometry/scale.cpp \
+	modules/geometry/warp.cpp \
 	modules/isp/bad_pixel.cpp \
 	modules/isp/black_level.cpp \
 	modules/isp/demosaic.cpp \
@@ -49,7 +52,10 @@ handler_helpers = \
 	modules/control/white_locus.h \
 	modules/control/zone_shading.cpp \
 	modules/control/zone_shading.h \
+	modules/geometry/map_handler.h \
 	modules/geometry/size_parameter.h \
+	modules/geometry/view.cpp \
+	modules/geometry/view.h \
 	modules/isp/black_estimate.cpp \
 	modules/isp/black_estimate.h \
 	modules/isp/control_handler.cpp \
@@ -107,7 +113,10 @@ kernel_sources = \
 	cl_kernel/enhance/chroma_denoise.cl \
 	cl_kernel/enhance/sharpen.cl \
 	cl_kernel/geometry/angles.cl \
+	cl_kernel/geometry/dewarp.cl \
+	cl_kernel/geometry/homography.cl \
 	cl_kernel/geometry/lens.cl \
+	cl_kernel/geometry/remap.cl \
 	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \

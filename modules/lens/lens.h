@@ -34,6 +34,7 @@ struct Lens {
     static constexpr size_t coefficient_count = 28;
 
     Model model = Model::Pinhole;
+    /// Zero if its file does not say, until `Camera::fitted`.
     int width = 0;
     int height = 0;
     Vec2 focal;

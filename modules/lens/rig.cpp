@@ -5,6 +5,23 @@
 #include <clumen/base/text.h>
 
 namespace clumen::lens {
+namespace {
+
+/// Only the lens's centre hints at whether the frames are those that it was calibrated with.
+Camera with_size(Camera camera, int width, int height) {
+    const Vec2 centre = camera.lens.center;
+    if (std::abs(centre.x / width - 0.5) > 0.15 || std::abs(centre.y / height - 0.5) > 0.15)
+        fail(ErrorCode::InvalidArgument,
+             "camera '{}' has no size, and its centre ({:.0f}, {:.0f}) is far from that of these {}x{} "
+             "frames; add "
+             "image_width and image_height to its file",
+             camera.name, centre.x, centre.y, width, height);
+    camera.lens.width = width;
+    camera.lens.height = height;
+    return camera;
+}
+
+}  // namespace
 
 std::optional<Vec3> Camera::unproject(Vec2 pixel) const {
     const auto ray = lens.unproject(pixel - origin());
@@ -17,6 +34,7 @@ double Camera::brightness(double angle) const {
 }
 
 Camera Camera::fitted(int width, int height) const {
+    if (lens.width == 0) return with_size(*this, width, height);
     const SharedFrame frame = shared.value_or(SharedFrame{lens.width, lens.height});
     const double x = 1.0 * width / frame.width;
     const double y = 1.0 * height / frame.height;
