@@ -52,6 +52,7 @@ CLUMEN_OPTION([ffmpeg], [FFMPEG], [libavformat >= 59.27 libavcodec libavutil lib
 CLUMEN_OPTION([libraw], [LIBRAW], [libraw_r >= 0.20], [DNG and other camera files])
 CLUMEN_OPTION([yaml], [YAML], [yaml-0.1], [lens calibrations in YAML, from OpenCV and ROS])
 CLUMEN_OPTION([xml], [XML], [tinyxml2], [lens calibrations in XML, from OpenCV])
+CLUMEN_OPTION([png], [PNG], [libpng >= 1.6], [pictures of vehicles in surround views])
 CLUMEN_OPTION([opencv], [OPENCV], [opencv4], [the OpenCV adapter, and OpenCV as a peer in the benchmark])
 dnl pkg-config names every module of OpenCV, and the adapter needs one.
 AS_IF([test "$with_opencv" = yes], [OPENCV_CORE_LIBS="$($PKG_CONFIG --libs-only-L opencv4) -lopencv_core"])

@@ -16,7 +16,7 @@ packages=(
     ocl-icd-opencl-dev pocl-opencl-icd
     libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
     libavcodec-dev libavformat-dev libavutil-dev libswscale-dev libraw-dev
-    libva-dev libyaml-dev libtinyxml2-dev
+    libva-dev libyaml-dev libtinyxml2-dev libpng-dev
     libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev gstreamer1.0-tools
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales v4l-utils)

@@ -11,7 +11,7 @@ mkdir -p "$work/source/build"
 tar -xf "$root"/build/clumen-*.tar.gz -C "$work/source" --strip-components=1
 cd "$work/source/build"
 ../configure --quiet --enable-werror --prefix="$work/prefix" --without-ffmpeg --without-libraw --without-opencv \
-    --without-yaml --without-xml --without-va --without-v4l2 --without-gstreamer
+    --without-yaml --without-xml --without-png --without-va --without-v4l2 --without-gstreamer
 make -s -j"$(nproc)"
 make -s -j"$(nproc)" tests/clumen-tests
 make -s install >/dev/null
