@@ -23,6 +23,8 @@ struct JobOptions {
     io::Selection selection;
     /// With none, Bayer input gets `isp` and anything else is only converted.
     std::optional<std::string> description;
+    /// For `run`: what makes the picture to write beside the result. Empty for the input as it is.
+    std::optional<std::string> compare;
     /// The pixel format and colorimetry that the user asks for, if any.
     FrameFormat output;
     std::string device;

@@ -70,7 +70,10 @@ void Group::option(Text names, Text value_name, Text help, const Take& take, Giv
         return true;
     };
     CLI::Option* option = app_.add_option(names, take_all, help)->type_name(value_name)->group(heading_);
-    if (given != Given::Once || listener_) option->take_all();
+    if (given == Given::PerhapsBare)
+        option->expected(0, 1);
+    else if (given != Given::Once || listener_)
+        option->take_all();
     if (given == Given::AsList) option->allow_extra_args();
     if (given == Given::InOrder || listener_) option->trigger_on_parse();
 }

@@ -18,6 +18,8 @@ using Take = std::function<void(Text)>;
 
 enum class Given {
     Once,
+    /// Once, with its value or with none, which is taken as empty.
+    PerhapsBare,
     Repeatedly,
     /// Repeatedly, and with any number of values each time, as from a shell's wildcard.
     AsList,

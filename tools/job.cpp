@@ -28,7 +28,8 @@ std::vector<FrameFormat> formats_of(const FrameSet& frames) {
 }
 
 Inputs::Inputs(const JobOptions& options) {
-    const auto handlers_files = Pipeline::files(options.description.value_or(""));
+    auto handlers_files = Pipeline::files(options.description.value_or(""));
+    std::ranges::copy(Pipeline::files(options.compare.value_or("")), std::back_inserter(handlers_files));
     if (std::ranges::count(options.inputs, "-", &InputChoice::path) > 1)
         fail(ErrorCode::InvalidArgument, "standard input can be only one of the inputs");
     for (const InputChoice& input : options.inputs) {

@@ -118,6 +118,9 @@ void add_job_commands(const Command& program) {
     const Command running =
         add_running_command(program, "run", "Process a picture, a video or sensor data", job);
     add_file_flags(running.group("Output"), options->output);
+    running.group("Output").option(
+        "--compare", "[PIPELINE]", "Put the input, or what this pipeline makes of it, on the left",
+        [&](Text v) { job.compare = v; }, Given::PerhapsBare);
     running.on_run([=] { run(options->job, options->output); });
 
     const Command timing =

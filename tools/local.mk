@@ -14,6 +14,8 @@ tools_libcommand_la_SOURCES = \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \
+	tools/compare.cpp \
+	tools/compare.h \
 	tools/compile.cpp \
 	tools/compile_flags.cpp \
 	tools/devices.cpp \
@@ -53,3 +55,14 @@ endif
 bin_PROGRAMS += tools/clumen
 tools_clumen_SOURCES = tools/main.cpp
 tools_clumen_LDADD = tools/libcommand.la libclumen.la
+
+# Draws the scene of the docs' pictures.
+noinst_PROGRAMS += tools/scene/clumen-scene
+tools_scene_clumen_scene_LDADD = xcore/libtext.la
+tools_scene_clumen_scene_SOURCES = \
+	tools/scene/main.cpp \
+	tools/scene/paint.cpp \
+	tools/scene/paint.h \
+	tools/scene/solid.h \
+	tools/scene/town.cpp \
+	tools/scene/town.h

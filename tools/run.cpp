@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include <clumen/base/log.h>
 
 #include "modules/io/path.h"
+#include "tools/compare.h"
 #include "tools/print.h"
 #include "tools/progress.h"
 #include "tools/signals.h"
@@ -87,6 +90,8 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     const std::unique_ptr<io::Writer> writer = io::open_writer(output, inputs.info());
     Job job(options, inputs);
     Negotiation negotiation(job.pipeline, *writer, options.output, inputs);
+    std::optional<Comparison> comparison;
+    if (options.compare) comparison.emplace(options, job, writer->takes_changes());
     Progress progress(inputs.info().frames);
 
     const bool is_live = inputs.info().live;
@@ -110,16 +115,26 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
         progress.advance();
     };
 
-    Stream stream{read, [&](const FrameSet& frames) { negotiation.follow(frames); }, write, stop,
-                  inputs.info().in_step};
+    const auto prepare = [&](const FrameSet& frames) {
+        negotiation.follow(frames);
+        if (comparison) comparison->push(frames, negotiation.output());
+    };
+    const auto deliver = [&](const Frame& result) {
+        if (!comparison) return write(result);
+        std::ranges::for_each(comparison->join(result), write);
+    };
+
+    Stream stream{read, prepare, deliver, stop, inputs.info().in_step};
     stream.run(job.pipeline, options.pipeline.frames_in_flight);
+    if (comparison) std::ranges::for_each(comparison->finish(), write);
     if (progress.done() == 0 && camera_failure) std::rethrow_exception(camera_failure);
     if (progress.done() == 0) return;  // Otherwise only Ctrl-C ends a stream before its first frame.
     if (inputs.reached_end()) writer->copy_remaining_audio();
     writer->finish();
     job.observer.write_trace();
 
-    progress.finish(format("of {} to {}", to_string(negotiation.output()), io::output_name(output.path)));
+    const FrameFormat& written = comparison ? comparison->output() : negotiation.output();
+    progress.finish(format("of {} to {}", to_string(written), io::output_name(output.path)));
     if (was_interrupted() || camera_failure)
         log(LogLevel::Warning,
             format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
@@ -132,7 +147,11 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
 void run(JobOptions options, const io::OutputOptions& output) {
     const std::stop_source stop;
     handle_signals(stop);
-    for (InputChoice& input : options.inputs) input.options.stop = stop.get_token();
+    for (InputChoice& input : options.inputs) {
+        input.options.stop = stop.get_token();
+        // An imported buffer is lent to one pipeline at a time.
+        if (options.compare) input.options.camera.needs_host_memory = true;
+    }
     try {
         transcode(options, output, stop);
     } catch (const Error& error) {

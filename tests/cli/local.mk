@@ -12,6 +12,7 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/calibration/command_test.cpp \
 	tests/calibration/maths_test.cpp \
 	tests/cli/bad_input_test.cpp \
+	tests/cli/compare_test.cpp \
 	tests/cli/compile_test.cpp \
 	tests/cli/files_test.cpp \
 	tests/cli/headerless_test.cpp \
