@@ -101,6 +101,7 @@ kernel_sources = \
 	cl_kernel/core/mesh.cl \
 	cl_kernel/core/pyramid.cl \
 	cl_kernel/core/resample.cl \
+	cl_kernel/core/resize.cl \
 	cl_kernel/core/sample.cl \
 	cl_kernel/core/source.cl \
 	cl_kernel/core/stage.cl \

@@ -143,6 +143,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/lower/pyramid.h \
 	xcore/pipeline/lower/resample.cpp \
 	xcore/pipeline/lower/resample.h \
+	xcore/pipeline/lower/resize.cpp \
+	xcore/pipeline/lower/resize.h \
 	xcore/pipeline/lower/warp.cpp \
 	xcore/pipeline/lower/warp.h \
 	xcore/pipeline/intake.h \

@@ -40,6 +40,15 @@ TEST(Scale, BilinearAndArea) {
     }
 }
 
+TEST(Scale, HalvesByArea) {
+    for (const char* pixels : {"nv12", "i422p10"}) {
+        Check check = scaling({pixels}, Area, {70, 9});
+        check.sizes = {{140, 18}};
+        EXPECT_TRUE(agrees(check));
+        EXPECT_TRUE(agrees(check, Schedule{.lanes = 2}));
+    }
+}
+
 TEST(Scale, ChromaKeepsItsSiting) {
     EXPECT_TRUE(agrees(scaling({.pixels = "nv12", .color = {.siting = ChromaSiting::TopLeft}}, Bicubic)));
 }

@@ -30,8 +30,10 @@ void check_operand(const Dataflow& flow, const Node& node, const Operand& operan
     if (operand.access == Access::Anywhere) return;
     require(grid.width == node.grid.width && grid.height == node.grid.height, node,
             "an operand of another size than the output must be read anywhere");
-    require(operand.access != Access::Point || grid == node.grid, node,
-            "a point operand must have the output's subsampling");
+    const bool covers =
+        grid.subsampling.x >= node.grid.subsampling.x && grid.subsampling.y >= node.grid.subsampling.y;
+    require(operand.access != Access::Point || (node.is<Stage>() ? covers : grid == node.grid), node,
+            "a point operand must have the output's subsampling, or for a stage a coarser one");
     require(std::min(operand.radius_x, operand.radius_y) >= 0 &&
                 std::max(operand.radius_x, operand.radius_y) <= Operand::max_radius,
             node, "a window's radius runs from 0 to 16; read anywhere to go further");

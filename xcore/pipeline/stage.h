@@ -56,7 +56,7 @@ struct CLUMEN_API Coefficients {
 /// One argument of a stage's function: up to four planes on one grid, and how far it looks.
 struct Operand {
     enum class Access {
-        Point,     ///< The sample being made.
+        Point,     ///< The sample being made or, in a coarser plane, the one that covers it.
         Block,     ///< Its 2x2 block, for a coarser output. Past an odd edge, the last sample repeats.
         Window,    ///< Samples within a radius of the nearest one, mirrored at the edges.
         Anywhere,  ///< A single plane, which is stored whole and may have any size.

@@ -136,12 +136,12 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
 
 std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y, Route route) {
     if (operand.access == Access::Anywhere) return signature_.source(operand.planes[0].id);
-    if (operand.access == Access::Point)
-        return pixel(operand, [&](int plane) { return value(plane, x, y, route); });
-
     const Subsampling from = operand.planes[0].grid.subsampling;
     const Subsampling to = flow_.nodes[node].grid.subsampling;
     const Extent centre{(x << to.x) >> from.x, (y << to.y) >> from.y};
+    if (operand.access == Access::Point)
+        return pixel(operand, [&](int plane) { return value(plane, centre.x, centre.y, route); });
+
     const bool block = operand.access == Access::Block;
     const Extent low{block ? 0 : -operand.radius_x, block ? 0 : -operand.radius_y};
     const Extent high{block ? to.x - from.x : operand.radius_x, block ? to.y - from.y : operand.radius_y};

@@ -43,15 +43,16 @@ FilterTable FilterTable::make(Filter filter, AxisMap map, int outputs, int input
                 visit(mirror(i, inputs), w);
     };
 
-    FilterTable table;
-    for (int output = 0; output < outputs; ++output) {
-        int first = inputs;
+    FilterTable table{.starts = std::vector<int>(outputs)};
+    // From the far end, so that a filter whose first weight is zero does not start after its neighbour.
+    for (int count = 0, first = inputs; count < outputs; ++count) {
+        const int output = map.scale > 0 ? outputs - 1 - count : count;
         int last = 0;
         each_tap(output, [&](int input, double) {
             first = std::min(first, input);
             last = std::max(last, input);
         });
-        table.starts.push_back(first);
+        table.starts[output] = first;
         table.taps = std::max(table.taps, last - first + 1);
     }
     table.weights.resize(static_cast<size_t>(outputs) * table.taps);

@@ -10,6 +10,7 @@ namespace clumen {
 /// Weights past the edges are folded onto their reflections, so a kernel needs no border code.
 struct FilterTable {
     int taps = 0;
+    /// They only rise, or only fall.
     std::vector<int> starts;
     /// `taps` for each output in turn.
     std::vector<double> weights;

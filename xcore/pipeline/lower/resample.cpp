@@ -3,6 +3,7 @@
 
 #include <clumen/pipeline/lower/filter_table.h>
 #include <clumen/pipeline/lower/resample.h>
+#include <clumen/pipeline/lower/resize.h>
 
 namespace clumen {
 namespace {
@@ -68,7 +69,7 @@ Planes resample_straight(Graph& graph, const Warp& warp, const std::vector<Resam
     int right = 0;
     for (size_t index = 0; index < jobs.size(); ++index) {
         const auto [x, y] = sample_maps(warp, jobs[index]);
-        if (is_exact(x) && is_exact(y)) continue;
+        if ((is_exact(x) && is_exact(y)) || (!warp.transpose && resizes_at_once(x, y))) continue;
         const Grid& from = jobs[index].from.grid;
         const Grid& to = jobs[index].to.grid;
         FilterTable down =
@@ -96,10 +97,15 @@ Planes resample_straight(Graph& graph, const Warp& warp, const std::vector<Resam
         const Resampling& job = jobs[index];
         const auto item = std::ranges::find(filtered, index, &Filtering::job);
         const char* function = warp.transpose ? "filter_rows_transposed" : "filter_rows";
-        results.push_back(
-            item == filtered.end()
-                ? copy_exactly(graph, warp, job, sample_maps(warp, job))
-                : filter(graph, resample_stage(warp, function, item->halfway, job.to.grid), item->along));
+        const SampleMaps maps = sample_maps(warp, job);
+        if (item != filtered.end())
+            results.push_back(
+                filter(graph, resample_stage(warp, function, item->halfway, job.to.grid), item->along));
+        else if (is_exact(maps.x) && is_exact(maps.y))
+            results.push_back(copy_exactly(graph, warp, job, maps));
+        else
+            results.push_back(
+                resize_at_once(graph, warp.label, job.plane, job.to.grid, kind, maps.x, maps.y));
     }
     return results;
 }

@@ -18,7 +18,7 @@ struct Resampling {
 };
 
 /// Does a warp that keeps rows and columns straight. A plane whose samples land on samples is copied exactly;
-/// the others are filtered down columns and then along rows.
+/// the others are filtered down columns and then along rows, through memory if they turn or shrink a lot.
 Planes resample_straight(Graph& graph, const Warp& warp, const std::vector<Resampling>& jobs);
 
 }  // namespace clumen

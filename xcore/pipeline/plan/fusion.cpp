@@ -19,7 +19,10 @@ bool collect_points(const Dataflow& flow, const Fusion& fusion, int plane, std::
     const Node& node = flow.nodes[flow.producer(plane)];
     // A table is indexed by place, and places under an inlined window can be far outside the plane.
     if (!node.as<Stage>()->table.empty()) return false;
-    return std::ranges::all_of(node.inputs, [](const Operand& in) { return in.access == Access::Point; }) &&
+    return std::ranges::all_of(node.inputs,
+                               [&](const Operand& in) {
+                                   return in.access == Access::Point && in.planes[0].grid == node.grid;
+                               }) &&
            std::ranges::all_of(planes_read(node),
                                [&](int id) { return collect_points(flow, fusion, id, points); });
 }
