@@ -3,10 +3,7 @@
 #include "core/sample.cl"
 #include "core/stage.cl"
 
-// Node 1 is at pixel -1, so that every cell in use has neighbours. The host has the same numbers.
-#define MESH_STEP 8.0f
-#define MESH_START -9.0f
-
+// Node 1 is at pixel 0, so that every cell in use has neighbours. A cell is four 2x2 blocks each way.
 #define CELL_EMPTY 0.0f
 #define CELL_PLAIN 1.0f
 #define CELL_ROUGH -1.0f
@@ -24,7 +21,8 @@ INLINE floatv bend_at(Window4 nodes, int x, int y) {
 #undef SECOND
 }
 
-// A node's place, and the kind of the cell to its right and below.
+// A node's place, and the kind of the cell to its right and below. k: the least and greatest x, then y, at
+// which the input can be read with no checks. Places are held within them, so any cell is safe to sample.
 INLINE floatv3 mesh_cell(Window4 nodes, Here at, Coefficients k) {
     floatv least = MAXFLOAT, most = 0.0f;
     UNROLL
@@ -33,54 +31,72 @@ INLINE floatv3 mesh_cell(Window4 nodes, Here at, Coefficients k) {
         least = minv(maxv(node.z, node.w), least);
         most = maxv(maxv(node.z, node.w), most);
     }
-    const intv plain = least > 0.0f && most <= NARROW_FOOTPRINT && bend_at(nodes, 0, 0) < GREATEST_BEND &&
-                       bend_at(nodes, 1, 0) < GREATEST_BEND && bend_at(nodes, 0, 1) < GREATEST_BEND &&
-                       bend_at(nodes, 1, 1) < GREATEST_BEND;
-    return (floatv3){TAP(nodes, 0, 0).x, TAP(nodes, 0, 0).y,
+    intv plain = least > 0.0f && most <= NARROW_FOOTPRINT;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        const floatv4 node = TAP(nodes, i % 2, i / 2);
+        plain = plain && bend_at(nodes, i % 2, i / 2) < GREATEST_BEND && node.x >= k[0] && node.x <= k[1] &&
+                node.y >= k[2] && node.y <= k[3];
+    }
+    return (floatv3){clampv(TAP(nodes, 0, 0).x, k[0], k[1]), clampv(TAP(nodes, 0, 0).y, k[2], k[3]),
                      plain         ? (floatv)CELL_PLAIN
                      : most > 0.0f ? (floatv)CELL_ROUGH
                                    : (floatv)CELL_EMPTY};
 }
 
-// Node `column + ahead` of a row. The lanes' columns start at `left`, and the mesh is wide enough for a run
-// there.
-INLINE floatv mesh_nodes(Source mesh, int left, intv column, int ahead, int row) {
-#if ON_CPU && LANES > 1
-    return pick_lanes(source_site(mesh, left + ahead, 1, 0, row), column - left);
-#else
-    return source_at(mesh, column + ahead, row);
-#endif
+// The run's first block, and its row of blocks. The mask only tells the compiler that runs are aligned.
+INLINE int2 block_of(Here at, int shift_x, int shift_y) {
+    return (int2)(at.first >> (1 - shift_x) & -LANES, at.y >> (1 - shift_y));
 }
 
-INLINE floatv mesh_between(Source mesh, int left, intv column, floatv across, int row, float down) {
-#define COLUMN(ahead) \
-    mixv(mesh_nodes(mesh, left, column, ahead, row), mesh_nodes(mesh, left, column, ahead, row + 1), down)
-    return mixv(COLUMN(0), COLUMN(1), across);
-#undef COLUMN
+// A corner of each lane's cell.
+INLINE floatv mesh_corner(Source mesh, int2 block, int right, int below) {
+    const int column = (block.x >> 2) + 1 + right, row = (block.y >> 2) + 1 + below;
+    global const float* nodes = (global const float*)source_row(mesh, row) + column;
+#define ONE(lane) nodes[LANE_INDEX(lane) / 4]
+    return (floatv)(EACH_LANE(ONE));
+#undef ONE
 }
 
-// x, y, whether there is a picture, and whether the cell is rough. The constants are the output's
-// subsampling, and whether its samples lie half a pixel on.
-INLINE floatv4 mesh_place(Source xs, Source ys, Source cells, Here at, Coefficients k, int shift_x,
-                          int shift_y, int half_x, int half_y) {
-    const int first = (at.first << shift_x) - (int)MESH_START, y = (at.y << shift_y) - (int)MESH_START;
-    const intv x = first + (at.step << shift_x) * LANE_NUMBERS, column = x >> 3;
-    const floatv across = to_floatv(x & 7) * (1.0f / MESH_STEP) + half_x * (0.5f / MESH_STEP);
-    const float down = (y & 7) * (1.0f / MESH_STEP) + half_y * (0.5f / MESH_STEP);
-    const floatv cell = mesh_nodes(cells, first >> 3, column, 0, y >> 3);
-    return (floatv4){mesh_between(xs, first >> 3, column, across, y >> 3, down),
-                     mesh_between(ys, first >> 3, column, across, y >> 3, down), cell, minv(cell, 0.0f)};
+// For each block: whether its cell is plain, and whether it is rough.
+INLINE floatv2 mesh_kind(Source cells, Here at, Coefficients k) {
+    const floatv cell = mesh_corner(cells, block_of(at, 1, 1), 0, 0);
+    return (floatv2){maxv(cell, 0.0f), minv(cell, 0.0f)};
+}
+
+INLINE floatv mesh_between(Source mesh, int2 block, floatv across, float down) {
+    return mixv(mixv(mesh_corner(mesh, block, 0, 0), mesh_corner(mesh, block, 0, 1), down),
+                mixv(mesh_corner(mesh, block, 1, 0), mesh_corner(mesh, block, 1, 1), down), across);
+}
+
+// Places in a plane's own samples. The constants are its subsampling, and whether its samples lie half a
+// pixel on; first the output's, then the input's.
+INLINE floatv2 mesh_place(Source xs, Source ys, Here at, Coefficients k, int shift_x, int shift_y, int half_x,
+                          int half_y, int in_shift_x, int in_shift_y, int in_half_x, int in_half_y) {
+    const int2 block = block_of(at, shift_x, shift_y);
+    const floatv across = to_floatv((block.x + LANE_NUMBERS) & 3) * 0.25f + (2 * at.site_x + half_x) / 16.0f;
+    const float down = (block.y & 3) * 0.25f + (2 * at.site_y + half_y) / 16.0f;
+    const floatv x = mesh_between(xs, block, across, down), y = mesh_between(ys, block, across, down);
+    return (floatv2){in_shift_x ? x * 0.5f - in_half_x * 0.25f : x,
+                     in_shift_y ? y * 0.5f - in_half_y * 0.25f : y};
+}
+
+// Planes that are sampled side by side come to share their weights and loads, as there is no branch between
+// them.
+INLINE floatv mesh_sample(Source in, floatv2 place, floatv plain, Here at, Coefficients k, int cubic) {
+    // A path that crosses rows defeats a CPU's own prefetcher.
+    if (at.site_x == 0) source_prefetch(in, LANE(to_intv(place.x), 0), LANE(to_intv(place.y), 0) + 6);
+    return plain != 0.0f ? interpolate(in, place.x, place.y, cubic) : (floatv)0.0f;
 }
 
 // From no widening at NARROW_FOOTPRINT to all of it a quarter of a pixel later.
-INLINE floatv eased_footprint(floatv footprint) {
-    return minv(maxv(3.0f * (footprint - NARROW_FOOTPRINT) + 1.0f, 1.0f), footprint);
+INLINE floatv4 ease_footprint(floatv4 place, Here at, Coefficients k) {
+#define EASED(footprint) minv(maxv(3.0f * (footprint - NARROW_FOOTPRINT) + 1.0f, 1.0f), footprint)
+    return (floatv4){place.x, place.y, EASED(place.z), EASED(place.w)};
+#undef EASED
 }
 
-INLINE floatv4 mesh_or_map(floatv4 meshed, floatv4 mapped, Here at, Coefficients k) {
-    const intv rough = meshed.w != 0.0f;
-    if (USUALLY(!any_lane(rough))) return (floatv4){meshed.x, meshed.y, meshed.z, meshed.z};
-    return (floatv4){rough ? mapped.x : meshed.x, rough ? mapped.y : meshed.y,
-                     rough ? eased_footprint(mapped.z) : meshed.z,
-                     rough ? eased_footprint(mapped.w) : meshed.z};
+INLINE floatv mesh_or_exact(floatv meshed, floatv exact, floatv rough, Here at, Coefficients k) {
+    if (USUALLY(!any_lane(rough != 0.0f))) return meshed;
+    return rough != 0.0f ? exact : meshed;
 }

@@ -1,6 +1,8 @@
 // Smooth maps, which go through a mesh.
 #include <cmath>
 
+#include <clumen/base/text.h>
+
 #include "tests/compiler/custom.h"
 
 namespace clumen::test {
@@ -34,6 +36,24 @@ TEST(Mesh, FollowsTheMapToItsEdgesAndAcrossAJump) {
         for (const Schedule& schedule : {Schedule{}, Schedule{.fuse = false, .lanes = 1}})
             EXPECT_TRUE(same_pixels(run(chain, in, {}, schedule, with_barrel(true)), exact, {2})) << chain;
     }
+}
+
+TEST(Mesh, IsWorkedOutAgainOnlyWhenTheMapChanges) {
+    const Frame in = random_frame({"nv12", 201, 121});
+    Pipeline pipeline(context(), "custom", {.profile = true}, with_barrel(true));
+    pipeline.configure(in.format());
+    const auto runs_mesh = [&](double amount) {
+        const double before = pipeline.profile()[1].total_ms;
+        pipeline.set("custom", "amount", amount);
+        pipeline.push(in);
+        const Frame fresh = run(format("custom amount={}", amount), in, {}, {}, with_barrel(true));
+        EXPECT_TRUE(same_pixels(pipeline.pull().value(), fresh));
+        return pipeline.profile()[1].total_ms != before;
+    };
+    EXPECT_TRUE(runs_mesh(1));
+    EXPECT_FALSE(runs_mesh(1));
+    EXPECT_TRUE(runs_mesh(3));
+    EXPECT_FALSE(runs_mesh(3));
 }
 
 TEST(Mesh, AddsOneSmallKernel) {

@@ -129,9 +129,13 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
     arguments.push_back(bind("Here", route == Route::FromMemory ? format("reflected({})", here) : here));
     arguments.push_back(signature_.stage_arguments(node));
     const std::string type = type_name("floatv", work.outputs.size());
-    std::string result = format("{}({})", stage.function, join(arguments, ", "));
-    if (stage.guarded) result = format("any_lane({} != 0.0f) ? {} : ({}){{0}}", guard, result, type);
-    return calls_[key] = bind(type, result);
+    const std::string result = format("{}({})", stage.function, join(arguments, ", "));
+    if (!stage.guarded) return calls_[key] = bind(type, result);
+    // With one condition and nothing on the other path, the compiler joins a chain of these into one branch.
+    const std::string needed = bind("int", format("any_lane({} != 0.0f)", guard));
+    const std::string name = format("guarded{}", calls_.size());
+    add_line(format("{} {}; if (!USUALLY(!{})) {} = {};", type, name, needed, name, result));
+    return calls_[key] = name;
 }
 
 std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y, Route route) {

@@ -8,109 +8,154 @@ namespace {
 
 /// As in core/mesh.cl.
 constexpr int mesh_step = 8;
-constexpr int mesh_start = -9;
+/// Pixels at the input's edges in which a filter, even on subsampled chroma, may need border code.
+constexpr int border = 4;
+constexpr int right_border = 14;
 
-Stage builtin_stage(const std::string& label, const char* file, std::string function, int outputs,
-                    std::vector<double> coefficients = {}) {
-    return {.label = label,
-            .source = CLSource::builtin(file),
-            .function = std::move(function),
-            .outputs = outputs,
-            .coefficients = Coefficients::fixed(std::move(coefficients))};
-}
+using Jobs = std::span<const Resampling>;
 
-/// Follows samples of the output back to the picture that the warps start from.
-class Tracer {
+/// Follows samples of the output back to the picture that the warps start from, and reads it there.
+class Mapper {
 public:
-    Tracer(Graph& graph, const std::vector<Warp>& warps, const Warp& whole, const Grid& source)
-        : graph_(graph), warps_(warps), label_(whole.label), source_(source) {
-        if (std::ranges::all_of(warps, [](const Warp& warp) { return !warp.map || warp.smooth; }))
-            add_mesh(whole.width, whole.height);
+    Mapper(Graph& graph, const std::vector<Warp>& warps, const Warp& whole, const Grid& source)
+        : graph_(graph), warps_(warps), whole_(whole), source_(source) {
+        const bool smooth =
+            std::ranges::all_of(warps, [](const Warp& warp) { return !warp.map || warp.smooth; });
+        if (smooth && std::min(source.width, source.height) > 2 * right_border) add_mesh();
     }
 
-    Planes places(const Lattice& to) {
-        if (mesh_.empty()) return exact_places(to);
-        Stage meshed = builtin_stage(label_, "core/mesh.cl", "mesh_place", 4);
-        for (const Plane& plane : mesh_) meshed.inputs.push_back(Operand::anywhere(plane));
-        meshed.grid = to.grid;
-        meshed.constants = {to.grid.subsampling.x, to.grid.subsampling.y, to.x.offset != 0, to.y.offset != 0};
-        const Planes place = graph_.add(std::move(meshed));
+    /// `jobs` are on one grid. This makes what is right only where the mesh, if any, does not serve.
+    Planes sample_exactly(Jobs jobs) {
+        const Lattice& from = jobs.front().from;
+        Planes place = places(jobs.front().to);
+        if (rough_) place = add(stage("core/mesh.cl", "ease_footprint", 4), {Operand::point(place)});
+        std::vector<Operand> inputs;
+        for (const Resampling& job : jobs) inputs.push_back(Operand::anywhere(job.plane));
+        inputs.push_back(Operand::point(place));
+        Stage sample = stage("core/warp_sample.cl", format("warp_sample_{}", jobs.size()), std::ssize(jobs),
+                             {from.x.offset, from.y.offset, 1 / from.x.scale, 1 / from.y.scale});
+        sample.grid = jobs.front().to.grid;
+        sample.constants = {whole_.filter == Filter::Bicubic};
+        return add(std::move(sample), std::move(inputs));
+    }
 
-        Stage either = builtin_stage(label_, "core/mesh.cl", "mesh_or_map", 4);
-        either.inputs = {Operand::point(place), Operand::point(exact_places(to, place[3]))};
-        return graph_.add(std::move(either));
+    /// Empty if there is no mesh.
+    Planes sample_by_mesh(Jobs jobs) {
+        if (!rough_) return {};
+        Stage meshed = stage("core/mesh.cl", "mesh_place", 2);
+        meshed.inputs = {Operand::anywhere(mesh_[0]), Operand::anywhere(mesh_[1])};
+        meshed.grid = jobs.front().to.grid;
+        for (const auto& [grid, x, y] : {jobs.front().to, jobs.front().from})
+            meshed.constants.insert(meshed.constants.end(),
+                                    {grid.subsampling.x, grid.subsampling.y, x.offset != 0, y.offset != 0});
+        const Planes place = graph_.add(std::move(meshed));
+        Planes results;
+        for (const Resampling& job : jobs) {
+            Stage sample = stage("core/mesh.cl", "mesh_sample", 1);
+            sample.inputs = {Operand::anywhere(job.plane), Operand::point(place), Operand::point({plain_})};
+            sample.grid = job.to.grid;
+            sample.constants = {whole_.filter == Filter::Bicubic};
+            results.push_back(graph_.add(std::move(sample)).front());
+        }
+        return results;
+    }
+
+    Plane choose(const Plane& meshed, const Plane& exact) {
+        Stage either = stage("core/mesh.cl", "mesh_or_exact", 1);
+        either.inputs = {Operand::point({meshed}), Operand::point({exact}), Operand::point({*rough_})};
+        return graph_.add(std::move(either)).front();
     }
 
 private:
-    Stage place_stage(std::string function, std::vector<double> coefficients) const {
-        return builtin_stage(label_, "core/warp.cl", std::move(function), 4, std::move(coefficients));
+    Stage stage(const char* file, std::string function, int outputs,
+                std::vector<double> coefficients = {}) const {
+        return {.label = whole_.label,
+                .source = CLSource::builtin(file),
+                .function = std::move(function),
+                .outputs = outputs,
+                .coefficients = Coefficients::fixed(std::move(coefficients))};
+    }
+
+    /// Once there is a mesh, the stage runs only in its rough cells.
+    Planes add(Stage exact, std::vector<Operand> inputs) {
+        exact.inputs = std::move(inputs);
+        if (rough_) exact.inputs.push_back(Operand::point({*rough_}));
+        exact.guarded = rough_.has_value();
+        return graph_.add(std::move(exact));
     }
 
     Stage affine_stage(const Warp& warp) const {
         std::vector<double> k{warp.x.scale, 0, warp.x.offset, 0, warp.y.scale, warp.y.offset};
         if (warp.transpose) std::swap_ranges(k.begin(), k.begin() + 3, k.begin() + 3);
-        return place_stage("warp_affine", std::move(k));
+        return stage("core/warp.cl", "warp_affine", 4, std::move(k));
     }
 
-    Planes exact_places(const Lattice& to, const std::optional<Plane>& guard = {}) {
+    Planes places(const Lattice& to) {
         Planes place;
-        const auto follow = [&](Stage stage) {
-            stage.label = label_;
-            stage.grid = to.grid;
-            stage.outputs = 4;
-            stage.inputs.clear();
-            if (!place.empty()) stage.inputs.push_back(Operand::point(place));
-            if (guard) stage.inputs.push_back(Operand::point({*guard}));
-            stage.guarded = guard.has_value();
-            place = graph_.add(std::move(stage));
+        const auto follow = [&](Stage next) {
+            next.label = whole_.label;
+            next.grid = to.grid;
+            next.outputs = 4;
+            place = add(std::move(next),
+                        place.empty() ? std::vector<Operand>{} : std::vector{Operand::point(place)});
         };
-        follow(place_stage("warp_start", {to.x.offset, to.y.offset, to.x.scale, to.y.scale}));
+        follow(stage("core/warp.cl", "warp_start", 4, {to.x.offset, to.y.offset, to.x.scale, to.y.scale}));
         for (size_t i = warps_.size(); i-- > 0;) {
             follow(warps_[i].map ? *warps_[i].map : affine_stage(warps_[i]));
             const Grid input = i == 0 ? source_ : Grid{warps_[i - 1].width, warps_[i - 1].height};
-            if (warps_[i].map) follow(place_stage("warp_bounds", {1.0 * input.width, 1.0 * input.height}));
+            if (warps_[i].map)
+                follow(stage("core/warp.cl", "warp_bounds", 4, {1.0 * input.width, 1.0 * input.height}));
         }
         return place;
     }
 
-    void add_mesh(int width, int height) {
-        // The last cell needs two more nodes, and a CPU reads a whole run of them there.
-        constexpr int spare_rows = 3;
-        constexpr int spare_columns = 20;
-        const Grid grid{(width - mesh_start) / mesh_step + spare_columns,
-                        (height - mesh_start) / mesh_step + spare_rows};
-        const AxisMap spacing{mesh_step, mesh_start};
-        Stage cells = builtin_stage("mesh", "core/mesh.cl", "mesh_cell", 3);
-        cells.inputs = {Operand::window(exact_places({grid, spacing, spacing}), 2, 2)};
+    void add_mesh() {
+        // One node before the picture and two after its last cell; across, the last run may end further on.
+        const Grid nodes{whole_.width / mesh_step + 8, whole_.height / mesh_step + 4};
+        const AxisMap spacing{mesh_step, -mesh_step};
+        Stage cells =
+            stage("core/mesh.cl", "mesh_cell", 3,
+                  {border, 1.0 * source_.width - right_border, border, source_.height - 2.0 * border});
+        cells.label = "mesh";
+        cells.inputs = {Operand::window(places({nodes, spacing, spacing}), 2, 2)};
         mesh_ = graph_.add(std::move(cells));
+
+        Stage kinds = stage("core/mesh.cl", "mesh_kind", 2);
+        kinds.inputs = {Operand::anywhere(mesh_[2])};
+        kinds.grid = Grid{whole_.width, whole_.height, {1, 1}};
+        const Planes kind = graph_.add(std::move(kinds));
+        plain_ = kind[0];
+        rough_ = kind[1];
     }
 
     Graph& graph_;
     const std::vector<Warp>& warps_;
-    std::string label_;
+    const Warp& whole_;
     Grid source_;
     Planes mesh_;
+    Plane plain_;
+    std::optional<Plane> rough_;
 };
 
 }  // namespace
 
 Planes resample_mapped(Graph& graph, const std::vector<Warp>& warps, const Warp& whole,
                        const std::vector<Resampling>& jobs) {
-    Tracer tracer(graph, warps, whole, jobs.front().from.grid);
-    Planes results;
+    Mapper mapper(graph, warps, whole, jobs.front().from.grid);
     // Planes on one grid share their places, their weights and, if they are interleaved, their loads.
-    for (auto job = jobs.begin(); job != jobs.end();) {
-        const auto& [plane, from, to] = *job;
-        Stage stage = builtin_stage(whole.label, "core/warp_sample.cl", {}, 0,
-                                    {from.x.offset, from.y.offset, 1 / from.x.scale, 1 / from.y.scale});
-        for (; job != jobs.end() && job->to.grid == to.grid; ++job, ++stage.outputs)
-            stage.inputs.push_back(Operand::anywhere(job->plane));
-        stage.inputs.push_back(Operand::point(tracer.places(to)));
-        stage.function = format("warp_sample_{}", stage.outputs);
-        stage.grid = to.grid;
-        stage.constants = {whole.filter == Filter::Bicubic};
-        std::ranges::copy(graph.add(std::move(stage)), std::back_inserter(results));
-    }
+    const auto sample_all = [&](Planes (Mapper::*sample)(Jobs)) {
+        Planes results;
+        for (auto first = jobs.begin(), last = first; first != jobs.end(); first = last) {
+            last = std::find_if(first, jobs.end(),
+                                [&](const Resampling& job) { return job.to.grid != first->to.grid; });
+            std::ranges::copy((mapper.*sample)({first, last}), std::back_inserter(results));
+        }
+        return results;
+    };
+    const Planes meshed = sample_all(&Mapper::sample_by_mesh);
+    Planes results = sample_all(&Mapper::sample_exactly);
+    for (size_t index = 0; index < meshed.size(); ++index)
+        results[index] = mapper.choose(meshed[index], results[index]);
     return results;
 }
 

@@ -63,6 +63,9 @@ struct Step {
     /// Joined, they are the kernel's coefficients.
     std::vector<Coefficients> coefficients;
     StatisticsLayout statistics;
+    /// It reads no frame and its results stay where they are, so it need run only when its coefficients
+    /// change.
+    bool keeps_results = false;
 };
 
 /// Device memory for planes between kernels. Planes that live at different times share one.

@@ -55,18 +55,27 @@ void plan_storage(Plan& plan) {
     // For each buffer that holds nothing from frame to frame, the last step that reads it so far.
     std::map<size_t, size_t> busy_until;
     for (size_t index = 0; index < plan.steps.size(); ++index) {
-        for (const Binding& output : plan.steps[index].outputs) {
+        Step& step = plan.steps[index];
+        step.keeps_results = step.generated && !step.statistics.written() &&
+                             std::ranges::all_of(step.outputs,
+                                                 [&](const Binding& output) {
+                                                     return output.kind == Binding::Kind::Buffer &&
+                                                            lifetimes.at(output.index).ring == 1;
+                                                 }) &&
+                             step.inputs.empty();
+        for (const Binding& output : step.outputs) {
             if (output.kind != Binding::Kind::Buffer) continue;
             const Lifetime& lifetime = lifetimes.at(output.index);
+            const bool shared = lifetime.ring == 1 && !step.keeps_results;
             const Grid& grid = plan.flow.planes[output.index].grid;
             const size_t bytes = float_pitch(grid) * grid.rows();
             const auto spare = std::ranges::find_if(busy_until, [&](const auto& entry) {
-                return lifetime.ring == 1 && entry.second < index && plan.buffers[entry.first].bytes >= bytes;
+                return shared && entry.second < index && plan.buffers[entry.first].bytes >= bytes;
             });
             const size_t buffer = spare == busy_until.end() ? plan.buffers.size() : spare->first;
             if (buffer == plan.buffers.size())
                 plan.buffers.push_back({bytes, lifetime.ring, lifetime.feedback});
-            if (lifetime.ring == 1) busy_until[buffer] = lifetime.last_reader;
+            if (shared) busy_until[buffer] = lifetime.last_reader;
             plan.buffer_of[output.index] = buffer;
         }
     }

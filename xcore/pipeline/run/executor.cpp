@@ -119,6 +119,7 @@ void Executor::abandon_stream() noexcept {
     transfers_.settle();
     pushed_ = 0;
     jobs_.clear();
+    kept_.clear();
     uploads_.clear();
     retired_.clear();
     output_ = {};
@@ -136,12 +137,13 @@ void Executor::tick(int64_t now) {
             output_ =
                 transfers_.prepare_output(destination ? destination : output_pool_->acquire(), !destination);
         }
-        if (kernels_[index])
-            written = launch(index, frame);
-        else if (step.outputs.empty())
+        if (kernels_[index]) {
+            if (CLEvent launched = launch(index, frame)) written = std::move(launched);
+        } else if (step.outputs.empty()) {
             run_host_step(step, frame);
-        else
+        } else {
             send_host_planes(step, frame);
+        }
     }
 
     Flight flight{output_.frame};
@@ -251,6 +253,10 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
     const Step& step = plan_.steps[index];
     CLCommandQueue& queue = transfers_.compute();
     KernelCall call{.coefficients = derive_coefficients(step, frame)};
+    if (step.keeps_results) {
+        const auto [kept, fresh] = kept_.try_emplace(index);
+        if (std::exchange(kept->second, call.coefficients) == call.coefficients && !fresh) return {};
+    }
     for (const Binding& binding : step.inputs) call.inputs.push_back(bind(binding, frame));
     for (const Binding& binding : step.outputs) call.outputs.push_back(bind(binding, frame));
     Readback* readback = step.statistics.written() ? &job(frame).statistics[step.node] : nullptr;

@@ -59,6 +59,7 @@ private:
     void retire(int64_t now, CLEvent& last);
     void run_host_step(const Step& step, int64_t frame);
     void send_host_planes(const Step& step, int64_t frame);
+    /// Gives no event if the step's results are still good.
     CLEvent launch(size_t index, int64_t frame);
     DevicePlane bind(const Binding& binding, int64_t frame);
     std::vector<float> derive_coefficients(const Step& step, int64_t frame);
@@ -76,6 +77,9 @@ private:
     /// By step; null for host steps.
     std::vector<Ref<CLImageKernel>> kernels_;
     std::vector<std::vector<CLBuffer>> rings_;
+
+    /// By step, for those that keep their results: the coefficients that gave them.
+    std::map<size_t, std::vector<float>> kept_;
 
     int64_t pushed_ = 0;
     std::deque<Job> jobs_;
