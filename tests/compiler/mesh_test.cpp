@@ -42,13 +42,18 @@ TEST(Mesh, IsWorkedOutAgainOnlyWhenTheMapChanges) {
     const Frame in = random_frame({"nv12", 201, 121});
     Pipeline pipeline(context(), "custom", {.profile = true}, with_barrel(true));
     pipeline.configure(in.format());
+    const auto mesh_runs = [&] {
+        for (const StepTime& step : pipeline.profile())
+            if (step.name.ends_with("mesh")) return step.frames;
+        return size_t{0};
+    };
     const auto runs_mesh = [&](double amount) {
-        const double before = pipeline.profile()[1].total_ms;
+        const size_t before = mesh_runs();
         pipeline.set("custom", "amount", amount);
         pipeline.push(in);
         const Frame fresh = run(format("custom amount={}", amount), in, {}, {}, with_barrel(true));
         EXPECT_TRUE(same_pixels(pipeline.pull().value(), fresh));
-        return pipeline.profile()[1].total_ms != before;
+        return mesh_runs() != before;
     };
     EXPECT_TRUE(runs_mesh(1));
     EXPECT_FALSE(runs_mesh(1));
