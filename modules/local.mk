@@ -4,6 +4,7 @@ handler_sources = \
 	modules/color/color_matrix.cpp \
 	modules/color/gamma.cpp \
 	modules/color/hue.cpp \
+	modules/color/lut3d.cpp \
 	modules/color/tone_curve.cpp \
 	modules/enhance/blur.cpp \
 	modules/enhance/chroma_denoise.cpp \
@@ -27,6 +28,8 @@ handler_sources = \
 	modules/user/kernel.cpp
 
 handler_helpers = \
+	modules/color/cube.cpp \
+	modules/color/cube.h \
 	modules/control/auto_exposure.cpp \
 	modules/control/auto_exposure.h \
 	modules/control/auto_focus.cpp \
@@ -90,6 +93,7 @@ handler_helpers = \
 kernel_sources = \
 	cl_kernel/color/adjust.cl \
 	cl_kernel/color/hue.cl \
+	cl_kernel/color/lut3d.cl \
 	cl_kernel/color/tone_curve.cl \
 	cl_kernel/core/chroma.cl \
 	cl_kernel/core/color.cl \

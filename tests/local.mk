@@ -31,6 +31,7 @@ tests_clumen_tests_SOURCES = \
 	tests/handlers/enhance_test.cpp \
 	tests/handlers/gamma_test.cpp \
 	tests/handlers/isp_test.cpp \
+	tests/handlers/lut3d_test.cpp \
 	tests/handlers/scale_test.cpp \
 	tests/handlers/viewing.h \
 	tests/handlers/white_balance_test.cpp \
