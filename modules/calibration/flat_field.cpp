@@ -5,7 +5,7 @@
 
 #include <clumen/base/text.h>
 
-#include "modules/tuning/shading_grid.h"
+#include "modules/tuning/shading.h"
 
 namespace clumen::calibration {
 namespace {

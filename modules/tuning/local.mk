@@ -9,6 +9,5 @@ modules_tuning_libtuning_la_SOURCES = \
 	modules/tuning/raspberry_pi.cpp \
 	modules/tuning/shading.cpp \
 	modules/tuning/shading.h \
-	modules/tuning/shading_grid.h \
 	modules/tuning/tuning_file.cpp \
 	modules/tuning/tuning_file.h

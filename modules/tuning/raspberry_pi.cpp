@@ -5,7 +5,7 @@
 #include <set>
 
 #include "modules/tuning/dialects.h"
-#include "modules/tuning/shading_grid.h"
+#include "modules/tuning/shading.h"
 
 namespace clumen {
 namespace {

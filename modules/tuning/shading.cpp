@@ -1,5 +1,6 @@
 #include "modules/tuning/shading.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace clumen {
@@ -36,6 +37,18 @@ std::array<double, 3> shading_gains(const Tuning& tuning, double x, double y, do
         }
     }
     return gains;
+}
+
+void normalise_shading(std::array<std::vector<double>, 3>& gains, int columns, int rows) {
+    double least = 1;
+    for (std::vector<double>& channel : gains) {
+        double centre = 0;
+        for (const int y : {(rows - 1) / 2, rows / 2})
+            for (const int x : {(columns - 1) / 2, columns / 2}) centre += channel[y * columns + x] / 4;
+        for (double& gain : channel) least = std::min(least, gain /= centre);
+    }
+    for (std::vector<double>& channel : gains)
+        for (double& gain : channel) gain /= least;
 }
 
 }  // namespace clumen

@@ -37,4 +37,7 @@ double grid_gain(const ShadingGrid& grid, const std::vector<double>& gains, doub
 std::array<double, 3> shading_gains(const Tuning& tuning, double x, double y, double aspect,
                                     double temperature);
 
+/// Scales the gains of a `ShadingGrid` so that they leave the centre's colour as it is, and the least is 1.
+void normalise_shading(std::array<std::vector<double>, 3>& gains, int columns, int rows);
+
 }  // namespace clumen

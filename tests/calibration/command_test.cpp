@@ -95,10 +95,9 @@ TEST_F(Calibrate, RefusesAndLosesNothing) {
     EXPECT_EQ(load("old.json"), "old");
 }
 
-TEST_F(Calibrate, FindsAndFitsRealCharts) {
-    if (!std::filesystem::exists(data_folder / "raw"))
-        GTEST_SKIP() << "there are no real captures in " << data_folder;
-    std::filesystem::create_directory_symlink(data_folder / "raw", "data");
+using CalibrateOnData = DataSandbox;
+
+TEST_F(CalibrateOnData, FindsAndFitsRealCharts) {
     // With the gains that the grey patches call for.
     std::vector<std::pair<std::string, std::array<double, 2>>> shots{
         {"colorchecker_1920x1080_bggr12.raw --size 1920x1080 --format bggr12 --black-level 0", {1.56, 1.17}},
@@ -107,7 +106,7 @@ TEST_F(Calibrate, FindsAndFitsRealCharts) {
     shots.push_back({"colorchart.dng", {1.49, 2.27}});
 #endif
     for (const auto& [input, gains] : shots) {
-        const Outcome outcome = shell("clumen calibrate color -o t.json -i data/" + input);
+        const Outcome outcome = shell("clumen calibrate color -o t.json -i data/raw/" + input);
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_THAT(outcome.out, testing::ContainsRegex("after +mean CIE76 [0-7]\\."));
         const auto grey = load_tuning("t.json")->white_curve(5000);
