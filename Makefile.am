@@ -28,10 +28,12 @@ include modules/tuning/local.mk
 include modules/opencv/local.mk
 include modules/va/local.mk
 include modules/v4l2/local.mk
+include plugins/analyzers/local.mk
 include plugins/gstreamer/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/cli/local.mk
+include tests/analysis/local.mk
 include tests/control/local.mk
 include tests/embedding/local.mk
 include tests/va/local.mk

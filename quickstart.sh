@@ -19,7 +19,7 @@ packages=(
     libva-dev libyaml-dev libtinyxml2-dev libpng-dev
     libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev gstreamer1.0-tools
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev ffmpeg locales v4l-utils)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev opencv-data ffmpeg locales v4l-utils)
 test_packages+=(gstreamer1.0-plugins-{base,good} gstreamer1.0-libav)
 
 # Standard output is left to the command, which may be writing frames to it.

@@ -1,5 +1,7 @@
 # Each NAME.cpp here defines NAME_handler(), and so joins Registry::built_in().
 handler_sources = \
+	modules/analysis/analyze.cpp \
+	modules/analysis/overlay.cpp \
 	modules/color/adjust.cpp \
 	modules/color/color_matrix.cpp \
 	modules/color/gamma.cpp \
@@ -28,6 +30,16 @@ handler_sources = \
 	modules/user/kernel.cpp
 
 handler_helpers = \
+	modules/analysis/canvas.cpp \
+	modules/analysis/canvas.h \
+	modules/analysis/loader.cpp \
+	modules/analysis/loader.h \
+	modules/analysis/neighbours.h \
+	modules/analysis/subjects.cpp \
+	modules/analysis/subjects.h \
+	modules/analysis/tracker.cpp \
+	modules/analysis/tracker.h \
+	modules/analysis/worker.h \
 	modules/color/cube.cpp \
 	modules/color/cube.h \
 	modules/control/auto_exposure.cpp \
@@ -91,6 +103,8 @@ handler_helpers = \
 	modules/user/user_pass.h
 
 kernel_sources = \
+	cl_kernel/analysis/analyze.cl \
+	cl_kernel/analysis/overlay.cl \
 	cl_kernel/color/adjust.cl \
 	cl_kernel/color/hue.cl \
 	cl_kernel/color/lut3d.cl \

@@ -4,6 +4,7 @@
 
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/pipeline/regions.h>
 
 #include "modules/io/path.h"
 #include "tools/print.h"
@@ -93,6 +94,7 @@ std::optional<FrameSet> Inputs::read() {
     frames.front().timestamp = lead->timestamp;
     frames.front().duration = lead->duration;
     for (const auto& [key, numbers] : lead->metadata) frames.front().metadata[key] = numbers;
+    if (info_.live) frames.front().metadata[live_key] = {1};
     ++frames_read_;
     return frames;
 }

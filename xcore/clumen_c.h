@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include <clumen/base/api.h>
+#include <clumen/clumen_analyzer.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -160,6 +161,11 @@ typedef struct clumen_change {
 /** All hold from the same frame. A wrong name or value among them changes nothing. */
 CLUMEN_API clumen_status clumen_pipeline_set_many(clumen_pipeline* pipeline, const clumen_change* changes,
                                                   size_t count);
+
+/** Gives an `analyze` handler this function in place of its `analyzer=`. `state` is passed to each call, and
+ * must stay valid until the pipeline is freed. */
+CLUMEN_API clumen_status clumen_pipeline_set_analyzer(clumen_pipeline* pipeline, const char* handler,
+                                                      clumen_analyze_step analyze, void* state);
 
 /** Lends a frame to fill and push, in the memory that the device reaches fastest: pinned, for a discrete GPU.
  */

@@ -1,6 +1,7 @@
 # What is installed is a lasting promise. All other headers stay hidden.
 pkginclude_HEADERS = \
 	xcore/clumen.h \
+	xcore/clumen_analyzer.h \
 	xcore/clumen_c.h \
 	xcore/clumen_control.h \
 	xcore/plugin.h
@@ -39,6 +40,7 @@ image_include_HEADERS = \
 
 pipeline_includedir = $(pkgincludedir)/pipeline
 pipeline_include_HEADERS = \
+	xcore/pipeline/analysis.h \
 	xcore/pipeline/autotune.h \
 	xcore/pipeline/graph.h \
 	xcore/pipeline/handler.h \
@@ -61,6 +63,8 @@ xcore_libcore_la_LIBADD = modules/libhandlers.la modules/lens/liblens.la modules
 	$(OPENCL_LIBS)
 xcore_libcore_la_SOURCES = \
 	xcore/base/log.cpp \
+	xcore/c/analyzer.cpp \
+	xcore/c/analyzer.h \
 	xcore/c/boundary.cpp \
 	xcore/c/boundary.h \
 	xcore/c/frame.cpp \
@@ -107,6 +111,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/image/host_memory.h \
 	xcore/image/memory.cpp \
 	xcore/image/pixel_format.cpp \
+	xcore/pipeline/analysis.cpp \
 	xcore/pipeline/chain.cpp \
 	xcore/pipeline/chain.h \
 	xcore/pipeline/codegen/kernel_writer.cpp \
@@ -170,6 +175,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/plugin/stamp.cpp \
 	xcore/pipeline/plugin/stamp.h \
 	xcore/pipeline/prewarm.cpp \
+	xcore/pipeline/regions.cpp \
+	xcore/pipeline/regions.h \
 	xcore/pipeline/registry.cpp \
 	xcore/pipeline/run/executor.cpp \
 	xcore/pipeline/run/executor.h \

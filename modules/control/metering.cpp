@@ -22,18 +22,36 @@ double weight_of(const Zone& zone, const FrameStatistics& statistics, const Mete
     return zone.area / (1 + 8 * ((zone.x - 0.5) * (zone.x - 0.5) + (zone.y - 0.5) * (zone.y - 0.5)));
 }
 
-double metered_level(const FrameStatistics& statistics, const Metering& metering, const Gains& balance) {
+/// Nothing if no zone has any weight.
+template <typename Weight>
+std::optional<double> weighted_level(const FrameStatistics& statistics, const Gains& balance,
+                                     Weight weight_for) {
     constexpr Gains luminance{0.25, 0.65, 0.1};
     double sum = 0;
     double total = 0;
     for (const Zone& zone : statistics.zones) {
         double light = 0;
         for (size_t c = 0; c < 3; ++c) light += luminance[c] * balance[c] * zone.colour[c];
-        const double weight = weight_of(zone, statistics, metering);
+        const double weight = weight_for(zone);
         sum += weight * std::sqrt(std::max(light, 0.0));
         total += weight;
     }
-    return std::max(total > 0 ? std::pow(sum / total, 2) : 0, least_level);
+    return total > 0 ? std::optional(std::max(std::pow(sum / total, 2), least_level)) : std::nullopt;
+}
+
+double metered_level(const FrameStatistics& statistics, const Metering& metering, const Gains& balance) {
+    const double whole = weighted_level(statistics, balance, [&](const Zone& zone) {
+                             return weight_of(zone, statistics, metering);
+                         }).value_or(least_level);
+    const auto subjects = weighted_level(statistics, balance, [&](const Zone& zone) {
+        double weight = 0;
+        for (const Region& subject : metering.subjects)
+            weight = std::max(weight, subject.weight_of(zone, statistics));
+        return weight;
+    });
+    // In stops. The rest keeps some say, since a subject's own lightness is unknown.
+    constexpr double subjects_share = 0.85;
+    return subjects ? whole * std::pow(*subjects / whole, subjects_share) : whole;
 }
 
 class Highlights {

@@ -14,6 +14,8 @@ struct Metering {
     Pattern pattern = Pattern::Center;
     Region spot{0.4, 0.4, 0.2, 0.2};
     bool protect_highlights = true;
+    /// Such as faces. If there are any, they count for far more than the pattern.
+    std::vector<Region> subjects;
 };
 
 struct Reading {

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include <clumen/pipeline/lower/warp.h>
+#include <clumen/pipeline/regions.h>
 
 namespace clumen {
 namespace {
@@ -21,12 +22,37 @@ Warp free_turn(int width, int height, double degrees) {
                 .coefficients = Coefficients::fixed({c, s, x - c * x - s * y, -s, c, y + s * x - c * y})}};
 }
 
+/// Makes each region the upright box around what it becomes in a `free_turn` of `picture`.
+void turn_regions(Graph& graph, const Picture& picture, double degrees) {
+    const auto turn = [c = std::cos(degrees * std::numbers::pi / 180),
+                       s = std::sin(degrees * std::numbers::pi / 180), framing = picture.framing,
+                       across = picture.width / 2.0,
+                       down = picture.height / 2.0](const FrameState& frame, std::span<const int64_t>) {
+        const std::vector<RegionOfInterest> regions = regions_of(frame.metadata);
+        erase_regions(frame.metadata);
+        for (const RegionOfInterest& region : regions) {
+            const RegionOfInterest from = from_input(region, framing);
+            const double x = from.x + from.width / 2 - across;
+            const double y = from.y + from.height / 2 - down;
+            RegionOfInterest to = from;
+            to.width = std::abs(c) * from.width + std::abs(s) * from.height;
+            to.height = std::abs(s) * from.width + std::abs(c) * from.height;
+            to.x = across + c * x - s * y - to.width / 2;
+            to.y = down + s * x + c * y - to.height / 2;
+            add_region(frame.metadata, to_input(to, framing));
+        }
+    };
+    graph.add(HostStep{.label = "turn regions", .run = turn});
+    graph.shared<RegionTrail>().carried = true;
+}
+
 class Rotate : public CLImageHandler {
 public:
     using CLImageHandler::CLImageHandler;
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const double angle = settings.number("angle");
+        if (std::fmod(angle, 90) != 0) turn_regions(graph, picture, angle);
         Warp warp = std::fmod(angle, 90) == 0 ? turn_warp(picture.width, picture.height,
                                                           {.quarter_turns = static_cast<int>(angle / 90)})
                                               : free_turn(picture.width, picture.height, angle);

@@ -2,6 +2,7 @@
 
 #include <clumen/base/log.h>
 
+#include "modules/analysis/subjects.h"
 #include "modules/control/auto_exposure.h"
 #include "modules/control/exposure_split.h"
 #include "modules/control/metadata_keys.h"
@@ -37,6 +38,10 @@ Metering metering_of(const Settings& settings) {
             region_of(settings), settings.enabled("protect-highlights")};
 }
 
+bool meters_regions(const Settings& settings) {
+    return settings.text("metering") == "regions";
+}
+
 /// Fixing both time and gain takes over from a mode that was only the default.
 std::string mode_of(const Settings& settings) {
     const bool all_fixed = number_if_any(settings, "time") && number_if_any(settings, "gain");
@@ -69,6 +74,7 @@ struct ExposureLoop {
     bool balanced;
     VendorStep vendor;
     std::shared_ptr<ExposureMemory> memory;
+    Subjects subjects;
 
     AutoExposure automatic;
     Aim aim;
@@ -113,8 +119,9 @@ struct ExposureLoop {
             std::ranges::copy(frame.metadata.at(keys::white_balance_gains), balance.begin());
             temperature = frame.metadata.at(keys::temperature)[0];
         }
-        const Reading reading =
-            meter(shading.corrected(statistics, temperature), metering_of(frame.settings), balance);
+        Metering metering = metering_of(frame.settings);
+        if (meters_regions(frame.settings)) metering.subjects = subjects.of(frame);
+        const Reading reading = meter(shading.corrected(statistics, temperature), metering, balance);
         brightness = reading.level / exposure_of(statistics.taken);
         return automatic.update(statistics, reading);
     }
@@ -186,9 +193,9 @@ public:
         ControlLink link(graph, picture, info().name);
         const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::exposure);
         if (vendor) link.warn_of_unused(settings, {"metering", "region", "protect-highlights", "flicker"});
-        link.add_loop(
-            ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"), vendor, memory_},
-            measured);
+        link.add_loop(ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"), vendor,
+                                   memory_, Subjects(graph, picture, meters_regions(settings))},
+                      measured);
         const auto derive = [](const FrameState& frame) { return frame.notes.at(keys::digital_gain); };
         picture.planes = graph.add_each({.source = CLSource::builtin("isp/exposure.cl"),
                                          .function = "digital_gain",
@@ -229,7 +236,8 @@ HandlerInfo exposure_handler() {
               .minimum = -8,
               .maximum = 8,
               .live = true},
-             choice("metering", "Which part of the picture counts most", {"center", "average", "spot"}),
+             choice("metering", "Which part of the picture counts most; regions are those that analyze finds",
+                    {"center", "average", "spot", "regions"}),
              region_parameter("The spot", Metering().spot),
              {.name = "protect-highlights",
               .type = Parameter::Type::Switch,

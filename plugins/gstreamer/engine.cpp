@@ -1,7 +1,10 @@
 #include "plugins/gstreamer/engine.h"
 
+#include <clumen/pipeline/regions.h>
+
 #include "plugins/gstreamer/allocator.h"
 #include "plugins/gstreamer/boundary.h"
+#include "plugins/gstreamer/region_meta.h"
 
 namespace clumen::gst {
 
@@ -25,6 +28,7 @@ Engine::Engine(const Ref<Recipe>& recipe, Ref<Device> device, const Input& input
       input_(input),
       request_(output.request),
       geometry_(output.geometry),
+      framing_(output.framing),
       pipeline_(recipe->pipeline(device_->context(), input, {.frames_in_flight = frames_in_flight})) {
     std::vector<Link::Values> values;
     for (const Ref<Link>& link : recipe->links()) values.push_back(link->values());
@@ -42,6 +46,13 @@ bool Engine::push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<
     Frame& frame = frames.front();
     read_meta(source, frame);
     copy_annotations(source, parcel->buffer.get(), input_.front().format, plan_.output, geometry_);
+    RegionRoute route{0, 0, framing_, plan_.output.width, plan_.output.height};
+    if (const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(source);
+        crop && crop->width && crop->height) {
+        route.x = static_cast<int>(crop->x) - input_.front().intake.margin_x;
+        route.y = static_cast<int>(crop->y) - input_.front().intake.margin_y;
+    }
+    take_regions(source, frame, parcel->buffer.get(), route);
 
     const std::scoped_lock lock(mutex_);
     try {
@@ -60,8 +71,12 @@ bool Engine::push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<
 void Engine::collect() {
     while (auto result = pipeline_.pull_queued()) {
         Parcel& parcel = *held_.front().parcel;
-        write_meta(parcel.buffer.get(), *result);
+        result->metadata.erase(live_key);
         parcel.news = describe_news(*result, held_.front().metadata);
+        // Regions travel only in the meta that other elements know how to move.
+        write_regions(parcel.buffer.get(), *result);
+        erase_regions(result->metadata);
+        write_meta(parcel.buffer.get(), *result);
         // The next element's kernels wait for device memory, and the host need not.
         if (Block* block = block_of(parcel.buffer.get(), *device_); block && !block->memory->host()) {
             block->ready = result->ready;

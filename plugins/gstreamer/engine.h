@@ -79,6 +79,7 @@ private:
     Input input_;
     FrameFormat request_;
     Geometry geometry_;
+    std::optional<Framing> framing_;
     std::deque<Held> held_;
     std::deque<std::unique_ptr<Parcel>> queued_;
     /// Keeps `release_inputs` from pulling a result.

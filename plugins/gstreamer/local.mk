@@ -15,10 +15,11 @@ plugins_gstreamer_libgstclumen_la_CPPFLAGS = $(AM_CPPFLAGS) $(gstreamer_cppflags
 plugins_gstreamer_libgstclumen_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -no-undefined
 plugins_gstreamer_libgstclumen_la_LIBADD = \
 	plugins/gstreamer/libcaps.la libclumen-dmabuf.la libclumen.la xcore/libtext.la $(GSTREAMER_LIBS) $(OPENCL_LIBS)
-# libclumen hides the first two, which need only what it exports.
+# libclumen hides the first three, which need only what it exports.
 plugins_gstreamer_libgstclumen_la_SOURCES = \
 	xcore/image/host_memory.cpp \
 	xcore/pipeline/parser.cpp \
+	xcore/pipeline/regions.cpp \
 	plugins/gstreamer/aggregator.cpp plugins/gstreamer/aggregator.h \
 	plugins/gstreamer/allocator.cpp plugins/gstreamer/allocator.h \
 	plugins/gstreamer/boundary.cpp plugins/gstreamer/boundary.h \
@@ -43,6 +44,7 @@ plugins_gstreamer_libgstclumen_la_SOURCES = \
 	plugins/gstreamer/properties.cpp plugins/gstreamer/properties.h \
 	plugins/gstreamer/qos.cpp plugins/gstreamer/qos.h \
 	plugins/gstreamer/recipe.cpp plugins/gstreamer/recipe.h \
+	plugins/gstreamer/region_meta.cpp plugins/gstreamer/region_meta.h \
 	plugins/gstreamer/request_pads.cpp plugins/gstreamer/request_pads.h \
 	plugins/gstreamer/side_input.cpp plugins/gstreamer/side_input.h \
 	plugins/gstreamer/status.h \

@@ -131,9 +131,11 @@ void copy_annotations(GstBuffer* from, GstBuffer* to, const FrameFormat& before,
     gpointer cursor = nullptr;
     while (GstMeta* meta = gst_buffer_iterate_meta(from, &cursor)) {
         const GType api = meta->info->api;
-        // The crop has been applied, and a parent would keep the input from its pool.
+        // The crop has been applied, regions are moved elsewhere, and a parent would keep the input from its
+        // pool.
         if (!meta->info->transform_func || api == GST_VIDEO_CROP_META_API_TYPE ||
-            api == GST_PARENT_BUFFER_META_API_TYPE || meta->info == gst_meta_get_info(meta_name))
+            api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE ||
+            meta->info == gst_meta_get_info(meta_name))
             continue;
         const Dependence depends(api);
         if (depends.on_other ||

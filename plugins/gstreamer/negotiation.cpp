@@ -151,7 +151,7 @@ Output complete(const Candidate& candidate, const Recipe& recipe, const Input& i
     Owned<GstCaps> agreed(gst_caps_intersect(ours.get(), candidate.allowed.get()));
     if (gst_caps_is_empty(agreed.get()))
         fail(ErrorCode::Unsupported, "the pipeline would give {}", take_text(gst_caps_to_string(ours.get())));
-    return {Owned<GstCaps>(gst_caps_fixate(agreed.release())), request, outline.geometry};
+    return {Owned<GstCaps>(gst_caps_fixate(agreed.release())), request, outline.geometry, outline.framing};
 }
 
 }  // namespace

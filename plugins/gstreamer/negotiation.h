@@ -14,6 +14,7 @@ struct Output {
     /// What to configure the pipeline with.
     FrameFormat request;
     Geometry geometry = Geometry::Kept;
+    std::optional<Framing> framing;
     /// The recipe's, before any of this was worked out.
     unsigned version = 0;
 };

@@ -8,6 +8,7 @@
 #include <clumen/pipeline/graph.h>
 #include <clumen/pipeline/intake.h>
 #include <clumen/pipeline/parser.h>
+#include <clumen/pipeline/regions.h>
 
 #include "plugins/gstreamer/boundary.h"
 
@@ -121,7 +122,8 @@ Outline Recipe::outline(const Input& input, const FrameFormat& requested) const 
         geometry = std::max(geometry, geometry_of(picture, width, height, pending));
     }
     Dataflow flow = graph.finish(std::move(picture));
-    return {flow.output, geometry, std::move(flow.warnings)};
+    const bool is_straight = graph.shared<RegionTrail>().bends == 0;
+    return {flow.output, geometry, std::move(flow.warnings), is_straight ? flow.framing : std::nullopt};
 }
 
 bool Recipe::wants_more(Input input) const {

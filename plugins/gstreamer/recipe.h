@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clumen/pipeline/picture.h>
 #include <clumen/pipeline/pipeline.h>
 
 #include "plugins/gstreamer/link.h"
@@ -35,6 +36,8 @@ struct Outline {
     FrameFormat output;
     Geometry geometry = Geometry::Kept;
     std::vector<std::string> warnings;
+    /// Unless the chain bends the picture.
+    std::optional<Framing> framing;
 };
 
 /// How a chain behaves whatever the input, as far as caps queries need to know.

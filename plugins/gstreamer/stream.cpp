@@ -1,6 +1,7 @@
 #include "plugins/gstreamer/stream.h"
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/regions.h>
 
 #include "plugins/gstreamer/boundary.h"
 
@@ -24,6 +25,13 @@ std::optional<std::chrono::nanoseconds> time_of(GstClockTime time) {
 GstClockTime stream_time(const GstSegment& segment, GstBuffer* buffer) {
     if (segment.format != GST_FORMAT_TIME) return GST_CLOCK_TIME_NONE;
     return gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+}
+
+bool has_live_source(GstPad* sink) {
+    const Owned<GstQuery> query(gst_query_new_latency());
+    gboolean live = FALSE;
+    if (gst_pad_peer_query(sink, query.get())) gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
+    return live;
 }
 
 /// Sticky events may have been dropped with the frames that they were waiting behind.
@@ -93,6 +101,8 @@ bool Stream::submit(GstBuffer* buffer, const Window& window) {
     }
     now_.input.require_zero_copy = now_.output.require_zero_copy = options.get().require_zero_copy;
     LentFrame input = now_.input.input(buffer, window);
+    if (!now_.live) now_.live = has_live_source(sink_.get());
+    if (now_.live == true) input.frame.metadata[live_key] = {1};
     parcel->lent = now_.output.output(parcel->buffer.get());
     show(&Status::input, input.passage);
     show(&Status::output, parcel->lent.passage);
@@ -178,6 +188,7 @@ bool Stream::event(Owned<GstEvent> event) {
         case GST_EVENT_SEGMENT:
             drain();
             now_.flow = GST_FLOW_OK;
+            now_.live.reset();
             aggregator.resume();
             if (GST_EVENT_TYPE(event.get()) != GST_EVENT_SEGMENT) break;
             gst_event_copy_segment(event.get(), &now_.segment);

@@ -92,6 +92,8 @@ private:
         /// From the caps, or else from the latest buffer.
         GstClockTime frame_duration = GST_CLOCK_TIME_NONE;
         GstFlowReturn flow = GST_FLOW_OK;
+        /// Whether upstream is, once it has been asked.
+        std::optional<bool> live;
         /// Whether the frame before was dropped.
         bool skipped = false;
         /// Whether `check_framing` has warned.

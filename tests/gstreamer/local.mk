@@ -8,7 +8,8 @@ tests_gstreamer_clumen_gstreamer_tests_LDFLAGS = $(AM_LDFLAGS) -no-install
 tests_gstreamer_clumen_gstreamer_tests_LDADD = plugins/gstreamer/libcaps.la tests/libreference.la libclumen.la \
 	xcore/libtext.la $(GTEST_LIBS) $(GSTCHECK_LIBS) $(GSTREAMER_LIBS) $(OPENCL_LIBS)
 EXTRA_tests_gstreamer_clumen_gstreamer_tests_DEPENDENCIES = \
-	plugins/gstreamer/libgstclumen.la tests/gstreamer/handlers.la $(va_stand_ins) tools/clumen$(EXEEXT)
+	plugins/gstreamer/libgstclumen.la tests/gstreamer/handlers.la tests/analysis/probe.la \
+	$(va_stand_ins) tools/clumen$(EXEEXT)
 tests_gstreamer_clumen_gstreamer_tests_SOURCES = \
 	tests/gstreamer/aggregator_test.cpp \
 	tests/gstreamer/caps_test.cpp \
@@ -17,6 +18,7 @@ tests_gstreamer_clumen_gstreamer_tests_SOURCES = \
 	tests/gstreamer/layout_test.cpp \
 	tests/gstreamer/neighbours_test.cpp \
 	tests/gstreamer/properties_test.cpp \
+	tests/gstreamer/regions_test.cpp \
 	tests/gstreamer/rig.cpp tests/gstreamer/rig.h \
 	tests/gstreamer/stream_test.cpp \
 	tests/layer/fixture.cpp \

@@ -136,7 +136,7 @@ TEST_P(Streaming, DropsLateFramesUnlessToldNotTo) {
     }
 }
 
-TEST_P(Streaming, MetasAreKeptAndRegionsFollowAStretch) {
+TEST_P(Streaming, MetasAreKeptAndRegionsFollowTheGeometry) {
     const auto region_after = [](const std::string& element) {
         Rig rig(element);
         Owned<GstBuffer> buffer = to_buffer(random_frame({"gray8", 16, 8}), Rig::gray_caps());
@@ -152,7 +152,7 @@ TEST_P(Streaming, MetasAreKeptAndRegionsFollowAStretch) {
     };
     EXPECT_EQ(region_after("clumentimeshift"), "4,2 8x4");
     EXPECT_EQ(region_after("clumenscale width=8"), "2,1 4x2");
-    EXPECT_EQ(region_after("clumenflip"), "none");
+    EXPECT_EQ(region_after("clumenfilter pipeline=\"crop x=6 width=10 ! flip\""), "4,2 6x4");
 }
 
 TEST_P(Streaming, ADeviceErrorIsABusError) {

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include <clumen/c/analyzer.h>
 #include <clumen/c/frame.h>
 #include <clumen/pipeline/pipeline.h>
 
@@ -109,6 +110,14 @@ clumen_status clumen_pipeline_set_many(clumen_pipeline* pipeline, const clumen_c
             all.push_back({given(change.handler, "handler"), given(change.parameter, "parameter"),
                            std::string(given(change.value, "value"))});
         unwrap(pipeline).set(all);
+    });
+}
+
+clumen_status clumen_pipeline_set_analyzer(clumen_pipeline* pipeline, const char* handler,
+                                           clumen_analyze_step analyze, void* state) {
+    return guarded([&] {
+        set_analyzer(*unwrap(pipeline).handler(given(handler, "handler")),
+                     to_analyzer(given(analyze, "analyze"), {state, [](void*) {}}, "the program's analyser"));
     });
 }
 

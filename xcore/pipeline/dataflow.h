@@ -59,6 +59,8 @@ inline constexpr const char* cut_choice = "cut-after";
 struct Dataflow {
     std::vector<FrameFormat> inputs;
     FrameFormat output;
+    /// The output's, for regions of interest to follow. Nothing if they cannot.
+    std::optional<Framing> framing;
     std::vector<PlaneInfo> planes;
     std::vector<Node> nodes;
     std::vector<Ref<CLImageHandler>> handlers;

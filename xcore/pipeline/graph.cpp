@@ -8,10 +8,25 @@
 #include <clumen/pipeline/lower/endpoints.h>
 #include <clumen/pipeline/lower/warp.h>
 #include <clumen/pipeline/node_check.h>
+#include <clumen/pipeline/regions.h>
 
 namespace clumen {
 
 using Origin = PlaneInfo::Origin;
+
+namespace {
+
+/// Whether a handler made `after` in a way that its `framing` does not tell.
+bool is_bent(const Picture& before, const Picture& after) {
+    const auto maps = [](const Picture& picture) {
+        return std::ranges::count_if(picture.pending_warps,
+                                     [](const Warp& warp) { return warp.map.has_value(); });
+    };
+    const bool resized = after.width != before.width || after.height != before.height;
+    return maps(after) > maps(before) || (resized && after.pending_warps.empty());
+}
+
+}  // namespace
 
 struct Graph::State {
     Dataflow flow;
@@ -107,7 +122,14 @@ Picture Graph::apply(const Ref<CLImageHandler>& handler, Picture picture) {
     if (state_->handler < 0) state_->flow.outer_handlers.push_back(handler);
     const int outer = std::exchange(state_->handler, static_cast<int>(state_->flow.handlers.size()) - 1);
     const size_t first_node = state_->flow.nodes.size();
+    const size_t inputs_before = state_->inputs_taken;
+    const Picture before = picture;
     picture = handler->expand(*this, std::move(picture), *handler->settings());
+    if (outer < 0 && (is_bent(before, picture) || state_->inputs_taken != inputs_before)) {
+        auto& trail = shared<RegionTrail>();
+        ++trail.bends;
+        if (!std::exchange(trail.carried, false)) trail.lost_in = info.name;
+    }
     const bool is_innermost = state_->flow.handlers.back() == handler;
     if (is_innermost && state_->flow.nodes.size() > first_node && choose(cut_choice, {0, 1}))
         for (const Plane& plane : picture.all_planes()) state_->flow.stored_planes.insert(plane.id);
@@ -256,6 +278,7 @@ Dataflow Graph::finish(Picture picture) {
 
     state_->finishing = true;
     flow.output = complete_output(picture, flow.inputs.front(), state_->requested);
+    if (shared<RegionTrail>().lost_in.empty()) flow.framing = picture.framing;
     Node pack{.work = Node::Pack{},
               .label = format("pack {}", flow.output.pixels.name()),
               .grid = {picture.width, picture.height}};

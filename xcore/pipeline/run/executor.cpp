@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/regions.h>
 #include <clumen/pipeline/run/executor.h>
 #include <clumen/pipeline/run/fused_kernel.h>
 
@@ -150,6 +151,8 @@ void Executor::tick(int64_t now) {
     if (finishing >= 0) {
         Job& finished = job(finishing);
         copy_timing(std::exchange(finished.result, {}), flight.frame);
+        const Dataflow& flow = plan_.flow;
+        place_regions(flight.frame.metadata, flow.framing, flow.output.width, flow.output.height);
         flight.frame.ready = {};
         flight.timed = std::move(finished.timed);
     }
