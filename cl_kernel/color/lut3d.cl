@@ -13,39 +13,32 @@ INLINE intv split_place(floatv place, float last, floatv* fraction) {
 // Entries are red, green, blue and a spare float; `bytes` are from `table`.
 INLINE floatv3 entries_at(Table table, intv bytes) {
 #define ENTRY(lane) (*(global const float4*)((global const char*)table + (uint)LANE(bytes, lane)))
-#if LANES == 8 || LANES == 16
-    // Four rows that each hold entries n, n + 4, ..., so that no shuffle crosses 128 bits.
+#if ON_CPU && LANES >= 8 && defined(__clang__)
+    // Four rows that each hold entries n, n + 4, ..., so that no shuffle crosses 128 bits. MIX takes two
+    // numbers from each quarter of p, and then the same two from q's.
+#define QUARTER(first, i, j) first + i, first + j, LANES + first + i, LANES + first + j
 #if LANES == 8
 #define ROW(a, b, c, d) (floatv)(ENTRY(a), ENTRY(b))
-#define QUADS(F, a, b) (floatv)(F(a, b, 0, 1, 2, 3), F(a, b, 4, 5, 6, 7))
+#define MIX(p, q, i, j) __builtin_shufflevector(p, q, QUARTER(0, i, j), QUARTER(4, i, j))
 #else
 #define ROW(a, b, c, d) (floatv)(ENTRY(a), ENTRY(b), ENTRY(c), ENTRY(d))
-#define QUADS(F, p, q) \
-    (floatv)(F(p, q, 0, 1, 2, 3), F(p, q, 4, 5, 6, 7), F(p, q, 8, 9, a, b), F(p, q, c, d, e, f))
+#define MIX(p, q, i, j) \
+    __builtin_shufflevector(p, q, QUARTER(0, i, j), QUARTER(4, i, j), QUARTER(8, i, j), QUARTER(12, i, j))
 #endif
-#define LOWS(p, q, i, j, k, l) p.s##i, p.s##j, q.s##i, q.s##j
-#define HIGHS(p, q, i, j, k, l) p.s##k, p.s##l, q.s##k, q.s##l
-#define EVENS(p, q, i, j, k, l) p.s##i, p.s##k, q.s##i, q.s##k
-#define ODDS(p, q, i, j, k, l) p.s##j, p.s##l, q.s##j, q.s##l
     const floatv row0 = ROW(0, 4, 8, c), row1 = ROW(1, 5, 9, d), row2 = ROW(2, 6, a, e),
                  row3 = ROW(3, 7, b, f);
-    const floatv rg01 = QUADS(LOWS, row0, row1), rg23 = QUADS(LOWS, row2, row3);
-    const floatv b01 = QUADS(HIGHS, row0, row1), b23 = QUADS(HIGHS, row2, row3);
-    return (floatv3){QUADS(EVENS, rg01, rg23), QUADS(ODDS, rg01, rg23), QUADS(EVENS, b01, b23)};
+    const floatv rg01 = MIX(row0, row1, 0, 1), rg23 = MIX(row2, row3, 0, 1);
+    const floatv b01 = MIX(row0, row1, 2, 3), b23 = MIX(row2, row3, 2, 3);
+    return (floatv3){MIX(rg01, rg23, 0, 2), MIX(rg01, rg23, 1, 3), MIX(b01, b23, 0, 2)};
+#undef QUARTER
 #undef ROW
-#undef QUADS
-#undef LOWS
-#undef HIGHS
-#undef EVENS
-#undef ODDS
+#undef MIX
 #else
-#define FETCH(lane) ENTRY(lane)
-    const float4 all[] = {EACH_LANE(FETCH)};
+    const float4 all[] = {EACH_LANE(ENTRY)};
 #define RED(lane) all[LANE_INDEX(lane)].x
 #define GREEN(lane) all[LANE_INDEX(lane)].y
 #define BLUE(lane) all[LANE_INDEX(lane)].z
     return (floatv3){(floatv)(EACH_LANE(RED)), (floatv)(EACH_LANE(GREEN)), (floatv)(EACH_LANE(BLUE))};
-#undef FETCH
 #undef RED
 #undef GREEN
 #undef BLUE
