@@ -57,13 +57,9 @@ public:
         return {now->text("file")};
     }
 
-    void check() const override {
-        if (!settings()->is_set("file"))
-            fail(ErrorCode::InvalidArgument, "lut3d needs file=, the path of a .cube file");
-    }
-
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
-        check();
+        if (!settings.is_set("file"))
+            fail(ErrorCode::InvalidArgument, "lut3d needs file=, the path of a .cube file");
         const std::string& path = settings.text("file");
         const Cube cube = parse_cube(path, read_file(path));
         const PixelFormat output = graph.requested_output().pixels;

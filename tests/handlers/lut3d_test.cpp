@@ -155,7 +155,7 @@ TEST_F(Lut3d, IsOneKernelAndCanRetagItsResult) {
     EXPECT_EQ(plan.output.color.primaries, Primaries::Bt709);
     EXPECT_EQ(plan.output.color.matrix, YuvMatrix::Bt709);
     EXPECT_THAT(Pipeline::files(with(plain)), ElementsAre(folder.path() / "a.cube"));
-    EXPECT_TRUE(fails([] { Pipeline::check("lut3d"); }, {"file="}));
+    EXPECT_TRUE(fails([&] { Pipeline(context(), "lut3d").explain({hdr}); }, {"file="}));
 }
 
 TEST_F(Lut3d, RealFilesAgreeWithTheReference) {
