@@ -27,6 +27,7 @@ handler_sources = \
 	modules/isp/lens_shading.cpp \
 	modules/isp/raw_denoise.cpp \
 	modules/isp/white_balance.cpp \
+	modules/surround/surround.cpp \
 	modules/user/kernel.cpp
 
 handler_helpers = \
@@ -85,6 +86,17 @@ handler_helpers = \
 	modules/isp/upstream.h \
 	modules/lens/rig_inputs.cpp \
 	modules/lens/rig_inputs.h \
+	modules/surround/drawn_car.cpp \
+	modules/surround/ground.cpp \
+	modules/surround/ground.h \
+	modules/surround/matching.cpp \
+	modules/surround/matching.h \
+	modules/surround/mesh.cpp \
+	modules/surround/mesh.h \
+	modules/surround/scene.cpp \
+	modules/surround/scene.h \
+	modules/surround/sprite.cpp \
+	modules/surround/sprite.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \
@@ -136,6 +148,7 @@ kernel_sources = \
 	cl_kernel/geometry/homography.cl \
 	cl_kernel/geometry/lens.cl \
 	cl_kernel/geometry/remap.cl \
+	cl_kernel/geometry/table.cl \
 	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \
@@ -145,10 +158,13 @@ kernel_sources = \
 	cl_kernel/isp/raw_denoise.cl \
 	cl_kernel/isp/statistics.cl \
 	cl_kernel/isp/white_balance.cl \
+	cl_kernel/surround/cameras.cl \
+	cl_kernel/surround/vehicle.cl \
 	cl_kernel/user/adapters.cl
 
 noinst_LTLIBRARIES += modules/libhandlers.la
 modules_libhandlers_la_SOURCES = $(handler_sources) $(handler_helpers)
+modules_libhandlers_la_LIBADD = $(PNG_LIBS)
 nodist_modules_libhandlers_la_SOURCES = modules/embedded_files.cpp modules/standard_registry.cpp
 CLEANFILES += $(nodist_modules_libhandlers_la_SOURCES)
 EXTRA_DIST += $(kernel_sources) build-aux/embed-kernels.sh build-aux/list-handlers.sh
@@ -160,3 +176,5 @@ modules/embedded_files.cpp: $(kernel_sources) build-aux/embed-kernels.sh modules
 modules/standard_registry.cpp: build-aux/list-handlers.sh modules/local.mk
 	$(AM_V_GEN)$(MKDIR_P) modules && \
 	$(srcdir)/build-aux/list-handlers.sh $(handler_sources) >$@.tmp && mv $@.tmp $@
+
+$(filter %/sprite.lo,$(modules_libhandlers_la_OBJECTS)): AM_CPPFLAGS += $(PNG_CFLAGS)

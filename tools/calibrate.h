@@ -3,6 +3,7 @@
 
 #include "modules/calibration/chart.h"
 #include "modules/io/clip.h"
+#include "modules/io/writer.h"
 
 namespace clumen::cli {
 
@@ -27,5 +28,8 @@ struct ColorCalibrationOptions {
 };
 
 void calibrate_color(const ColorCalibrationOptions& options);
+
+/// Refuses a type of file that cannot hold `rgb`.
+std::unique_ptr<io::Writer> open_rgb_preview(const std::string& path, const io::StreamInfo& inputs);
 
 }  // namespace clumen::cli

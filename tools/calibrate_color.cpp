@@ -136,12 +136,7 @@ private:
                           {2.0 * picture.columns, 2.0 * picture.rows},
                           shape.orientation});
         if (shot.preview.empty()) return;
-        auto writer = io::open_writer({.path = shot.preview}, inputs);
-        const FrameFormat rgb = FrameFormat{"rgb", 2 * picture.columns, 2 * picture.rows}.with_defaults();
-        if (writer->choose(rgb, {}).pixels != rgb.pixels)
-            fail(ErrorCode::InvalidArgument, "the preview is RGB, which {} cannot hold; name a .png file",
-                 io::output_name(shot.preview));
-        previews_.push_back({charts.size() - 1, std::move(picture), std::move(writer)});
+        previews_.push_back({charts.size() - 1, std::move(picture), open_rgb_preview(shot.preview, inputs)});
     }
 
     const ColorCalibrationOptions& options_;

@@ -11,6 +11,8 @@ void run_command_line(int argc, char** argv) {
     add_compile_command(program);
     const Command calibrate = program.subcommand("calibrate", "Measure a camera from its pictures");
     add_calibrate_color_command(calibrate);
+    add_calibrate_lens_command(calibrate);
+    add_calibrate_surround_command(calibrate);
     program.subcommand("devices", "List the OpenCL devices and the cameras").on_run(devices);
 
 #ifdef HAVE_VA

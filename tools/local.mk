@@ -1,16 +1,22 @@
 # All of the command but main(), so that the tests can link its parts.
 noinst_LTLIBRARIES += tools/libcommand.la
 tools_libcommand_la_LIBADD = modules/calibration/libcalibration.la modules/lens/liblens.la modules/tuning/libtuning.la \
-	modules/io/libio.la xcore/libtext.la $(OPENCL_LIBS)
+	modules/io/libio.la modules/opencv/libcheckerboard.la xcore/libtext.la $(OPENCL_LIBS)
 tools_libcommand_la_SOURCES = \
 	tools/autotune.cpp \
 	tools/bench.cpp \
+	tools/boards.cpp \
+	tools/boards.h \
 	tools/cache.cpp \
 	tools/calibrate.h \
 	tools/calibrate_color.cpp \
 	tools/calibrate_color_flags.cpp \
+	tools/calibrate_lens.cpp \
 	tools/calibrate_report.cpp \
 	tools/calibrate_report.h \
+	tools/calibrate_rig.cpp \
+	tools/calibrate_rig.h \
+	tools/calibrate_surround.cpp \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \

@@ -1,4 +1,4 @@
-// Each subcommand's flags are declared in tools/NAME_flags.cpp.
+// Each subcommand declares its own flags.
 #pragma once
 
 #include "tools/commands.h"
@@ -15,5 +15,7 @@ Command add_job_command(const Command& program, Text name, Text help, JobOptions
 void add_job_commands(const Command& program);
 void add_compile_command(const Command& program);
 void add_calibrate_color_command(const Command& calibrate);
+void add_calibrate_lens_command(const Command& calibrate);
+void add_calibrate_surround_command(const Command& calibrate);
 
 }  // namespace clumen::cli

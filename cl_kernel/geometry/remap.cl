@@ -1,18 +1,7 @@
-#include "core/sample.cl"
 #include "core/warp.cl"
+#include "geometry/table.cl"
 
-// An entry is a place: x, y, and how far each moves from one entry to the next.
-INLINE floatv table_at(Table table, intv index) {
-#define ONE(lane) table[LANE(index, lane)]
-    return (floatv)(EACH_LANE(ONE));
-#undef ONE
-}
-
-INLINE floatv table_between(Table table, intv first, int pitch, floatv across, floatv down) {
-    return mixv(mixv(table_at(table, first), table_at(table, first + 4), across),
-                mixv(table_at(table, first + pitch), table_at(table, first + pitch + 4), across), down);
-}
-
+// table: for each entry, x, y, and how far each moves from one entry to the next.
 // k: the table's columns and rows, and how many of each there are to a pixel.
 INLINE floatv4 remap_map(floatv4 place, Here at, Coefficients k, Table table) {
     const int columns = (int)k[0], rows = (int)k[1], pitch = 4 * columns;

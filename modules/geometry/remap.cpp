@@ -53,17 +53,21 @@ std::vector<float> with_steps(const NumberArray& table) {
     return entries;
 }
 
-/// Whether, everywhere, a straight line over 16 entries stays within a twentieth of a pixel.
+/// Whether the table has no detail that a mesh would miss: over shorter spans, it bends as it does over 16
+/// entries.
 bool is_smooth(const NumberArray& table) {
-    constexpr int reach = 8;
-    bool smooth = std::min(table.width, table.height) > 4 * reach;
+    bool smooth = std::min(table.width, table.height) > 32;
     for_each_value(table, [&](int x, int y, int channel) {
-        const auto bends = [&](int dx, int dy) {
-            const float ends =
-                value_at(table, x - dx, y - dy, channel) + value_at(table, x + dx, y + dy, channel);
-            return std::abs(ends / 2 - value_at(table, x, y, channel)) > 0.05F;
+        const auto sag = [&](int dx, int dy) {
+            return (value_at(table, x - dx, y - dy, channel) + value_at(table, x + dx, y + dy, channel)) / 2 -
+                   value_at(table, x, y, channel);
         };
-        smooth = smooth && !bends(reach, 0) && !bends(0, reach);
+        const float across = sag(8, 0) / 64;
+        const float down = sag(0, 8) / 64;
+        for (const int reach : {1, 2, 4})
+            if (std::abs(sag(reach, 0) - across * reach * reach) > 0.04F ||
+                std::abs(sag(0, reach) - down * reach * reach) > 0.04F)
+                smooth = false;
     });
     return smooth;
 }

@@ -83,6 +83,7 @@ void View::frame_panorama(const Settings& settings) {
     // The band that the camera sees straight ahead, and how far round it sees the middle of that.
     const int limit = projection_ == Projection::Cylindrical ? cylinder_limit : 90;
     std::vector<int> pitches;
+    // A shade inside each, so that a lens of just 180 degrees reaches the poles.
     for (int pitch = -limit; pitch <= limit; ++pitch)
         if (sees(0, pitch * 0.999)) pitches.push_back(pitch);
     if (pitches.size() < 2) pitches = {-limit, limit};

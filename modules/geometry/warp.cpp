@@ -103,7 +103,8 @@ public:
                            .filter = method_of(settings),
                            .map = Stage{.source = CLSource::builtin("geometry/homography.cl"),
                                         .function = "homography_map",
-                                        .coefficients = {9, derive}}});
+                                        .coefficients = {9, derive}},
+                           .smooth = true});
     }
 };
 

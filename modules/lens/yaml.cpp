@@ -68,9 +68,11 @@ void read_node(Events& events, const std::string& key, int depth, Document& docu
 }  // namespace
 
 void read_yaml(std::string_view text, Document& document) {
-    // OpenCV's first line, "%YAML:1.0", is not YAML.
-    if (trim(text).starts_with("%YAML")) text.remove_prefix(text.find('\n', text.find('%')));
-    Events events(text);
+    // OpenCV's "%YAML:1.0" is not YAML, so it becomes a comment.
+    std::string mended(text);
+    if (const size_t directive = mended.find("%YAML:"); directive != std::string::npos)
+        mended[directive] = '#';
+    Events events(mended);
     events.next();
     // Only the first document: a ROS topic's dump has one for each message.
     if (events.next() != YAML_DOCUMENT_START_EVENT) return;

@@ -15,3 +15,11 @@ libclumen_opencv_la_SOURCES = \
 	modules/opencv/shape.h \
 	modules/opencv/umat.cpp
 endif
+
+# For the command alone. Without OpenCV it only says so.
+noinst_LTLIBRARIES += modules/opencv/libcheckerboard.la
+modules_opencv_libcheckerboard_la_SOURCES = modules/opencv/checkerboard.cpp modules/opencv/checkerboard.h
+modules_opencv_libcheckerboard_la_CPPFLAGS = $(AM_CPPFLAGS) $(opencv_cppflags)
+if HAVE_OPENCV
+modules_opencv_libcheckerboard_la_LIBADD = $(OPENCV_CALIB_LIBS)
+endif

@@ -84,7 +84,7 @@ rectification_matrix:
 )";
 
 TEST(RosFile, IsReadAsItIs) {
-    const Camera camera = camera_of(ros_file);
+    const Camera camera = camera_of("# By hand\n%YAML:1.0\n---\n" + ros_file);
     EXPECT_EQ(camera.lens.model, Lens::Model::Pinhole);
     EXPECT_EQ(camera.lens.height, 480);
     EXPECT_EQ(camera.lens.focal, (Vec2{500.5, 501}));

@@ -5,6 +5,7 @@ tests_clumen_tests_SOURCES += \
 	tests/lens/model_test.cpp \
 	tests/lens/places.h \
 	tests/lens/rig_test.cpp \
+	tests/lens/surround_test.cpp \
 	tests/lens/warp_remap_test.cpp
 
 # These have OpenCV as their reference, and run the command on real pictures.
@@ -20,6 +21,7 @@ tests_lens_clumen_lens_tests_LDADD = tools/libcommand.la tests/libreference.la x
 EXTRA_tests_lens_clumen_lens_tests_DEPENDENCIES = tools/clumen$(EXEEXT)
 tests_lens_clumen_lens_tests_SOURCES = \
 	tests/cli/sandbox.cpp \
+	tests/lens/calibrate_test.cpp \
 	tests/lens/opencv_test.cpp \
 	tests/support/fixtures.cpp \
 	tests/support/frames.cpp \

@@ -1,8 +1,14 @@
 // Rig files, and fitting a rig to a pipeline's inputs.
+#include <cstdio>
+
+#include <clumen/base/files.h>
+#include <clumen/base/text.h>
+
 #include "modules/lens/rig_file.h"
 #include "modules/lens/rig_inputs.h"
 #include "tests/compiler/custom.h"
 #include "tests/lens/lenses.h"
+#include "tests/support/folders.h"
 
 namespace clumen::test {
 namespace {
@@ -42,6 +48,28 @@ TEST(RigFile, ReadsWhatItWrites) {
         EXPECT_EQ(read.position, camera.position);
         EXPECT_EQ(read.vignetting, camera.vignetting);
     }
+}
+
+TEST(RigFile, AgreesWithTheManualsWorkedExample) {
+    const std::string page = read_file(source_folder / "docs/rigs.md");
+    const size_t start = page.find("```json") + 7;
+    const lens::Rig rig = parse_rig("rigs.md", page.substr(start, page.find("```", start) - start));
+    int rows = 0;
+    for (const std::string& line : split(page, '\n')) {
+        std::array<char, 8> name{};
+        Vec3 point;
+        Vec3 ray;
+        Vec2 pixel;
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
+        if (std::sscanf(line.c_str(), "| `%7[a-z]` | %lf, %lf, %lf | %lf, %lf, %lf | %lf, %lf", name.data(),
+                        &point.x, &point.y, &point.z, &ray.x, &ray.y, &ray.z, &pixel.x, &pixel.y) != 9)
+            continue;
+        const Camera& camera = rig.camera(name.data());
+        EXPECT_LT(length(camera.ray_to(point) - ray), 1e-3) << line;
+        EXPECT_LT(length(camera.project(point - camera.position) - pixel), 0.08) << line;
+        ++rows;
+    }
+    EXPECT_EQ(rows, 3);
 }
 
 TEST(RigFile, NamesWhatIsWrong) {
