@@ -22,5 +22,14 @@ inline constexpr const char* focus_position = "focus.position";
 inline constexpr const char* sharpness = "focus.sharpness";
 /// A `FocusState`.
 inline constexpr const char* focus_state = "focus.state";
+/// Red, green and blue, as values for display.
+inline constexpr const char* airlight = "defog.airlight";
+/// The greatest share of a pixel that was found to be haze; 0 in a clear picture.
+inline constexpr const char* haze = "defog.haze";
+/// The stops by which `tonemap` raises the picture's middle tones.
+inline constexpr const char* tone_gain = "tonemap.gain";
+/// What HDR10 video says of itself, in cd/m2: its brightest pixel, and its mastering display's white.
+inline constexpr const char* content_peak = "hdr.content-peak";
+inline constexpr const char* mastering_peak = "hdr.mastering-peak";
 
 }  // namespace clumen::keys

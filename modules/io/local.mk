@@ -17,6 +17,8 @@ modules_io_libio_la_SOURCES = \
 	modules/io/output_file.h \
 	modules/io/path.cpp \
 	modules/io/path.h \
+	modules/io/radiance.cpp \
+	modules/io/radiance.h \
 	modules/io/sequence.cpp \
 	modules/io/sequence.h \
 	modules/io/uncompressed.cpp \

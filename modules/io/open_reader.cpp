@@ -10,6 +10,7 @@
 #include "modules/io/headerless.h"
 #include "modules/io/libraw/camera_file.h"
 #include "modules/io/path.h"
+#include "modules/io/radiance.h"
 #include "modules/io/sequence.h"
 #include "modules/io/simulated_sensor.h"
 #include "modules/io/y4m.h"
@@ -63,6 +64,7 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
     if (!described && is_camera_file(file)) return open_with_libraw(file);
     if (described || is_headerless_extension(extension_of(path)))
         return open_headerless_reader(std::move(file), options);
+    if (is_radiance(file)) return open_radiance_reader(std::move(file));
     return open_with_ffmpeg(std::move(file), options);
 }
 

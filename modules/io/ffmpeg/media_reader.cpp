@@ -70,6 +70,8 @@ public:
         const std::shared_ptr<AVFrame> decoded = take();
         if (!decoded) return std::nullopt;
         Frame frame = import(decoded);
+        note_light_levels(*decoded, decoder_.stream(), light_levels_);
+        frame.metadata = light_levels_;
         if (info_.time_base) stamp(frame, *decoded);
         return frame;
     }
@@ -159,6 +161,8 @@ private:
     /// Only a decoded frame tells the format for certain, so the first is decoded on opening.
     Av<AVFrame> next_;
     Time end_{};
+    /// Kept, since some codecs give them only with key frames.
+    Metadata light_levels_;
 };
 
 }  // namespace

@@ -5,6 +5,12 @@
 #include <cstring>
 #include <numbers>
 
+extern "C" {
+#include <libavutil/mastering_display_metadata.h>
+}
+
+#include "modules/control/metadata_keys.h"
+
 namespace clumen::io {
 namespace {
 
@@ -67,17 +73,25 @@ constexpr Dictionary<ChromaSiting, AVChromaLocation, 4> sitings{
 
 using DisplayMatrix = std::array<int32_t, 9>;
 
-std::span<const uint8_t> display_matrix_of(const AVFrame& frame, const AVStream& stream) {
-    if (const AVFrameSideData* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX))
-        return {data->data, data->size};
+/// What the frame says, or else its container.
+template <typename Data>
+std::optional<Data> side_data_of(const AVFrame& frame, AVFrameSideDataType in_frame, const AVStream& stream,
+                                 AVPacketSideDataType in_stream) {
+    const auto copy = [](const auto& side) -> std::optional<Data> {
+        Data data{};
+        if (side.size < sizeof data) return std::nullopt;
+        std::memcpy(&data, side.data, sizeof data);
+        return data;
+    };
+    if (const AVFrameSideData* data = av_frame_get_side_data(&frame, in_frame)) return copy(*data);
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
     const std::span side_data(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
 #else
     const std::span side_data(stream.side_data, stream.nb_side_data);
 #endif
     for (const AVPacketSideData& data : side_data)
-        if (data.type == AV_PKT_DATA_DISPLAYMATRIX) return {data.data, data.size};
-    return {};
+        if (data.type == in_stream) return copy(data);
+    return std::nullopt;
 }
 
 }  // namespace
@@ -105,15 +119,25 @@ void set_color(AVCodecContext& encoder, const FrameFormat& shape) {
 }
 
 Orientation orientation_of(const AVFrame& frame, const AVStream& stream) {
-    DisplayMatrix m{};
-    const auto bytes = display_matrix_of(frame, stream);
-    if (bytes.size() < sizeof m) return {};
-    std::memcpy(m.data(), bytes.data(), sizeof m);
+    const auto matrix =
+        side_data_of<DisplayMatrix>(frame, AV_FRAME_DATA_DISPLAYMATRIX, stream, AV_PKT_DATA_DISPLAYMATRIX);
+    if (!matrix) return {};
+    const DisplayMatrix& m = *matrix;
     // The first row is where the x axis goes. With y downwards, a positive angle is clockwise.
     const bool mirror = int64_t{m[0]} * m[4] < int64_t{m[1]} * m[3];
     const double sign = mirror ? -1 : 1;
     const long turns = std::lround(std::atan2(sign * m[1], sign * m[0]) * 2 / std::numbers::pi);
     return {static_cast<int>(turns & 3), mirror};
+}
+
+void note_light_levels(const AVFrame& frame, const AVStream& stream, Metadata& levels) {
+    const auto content = side_data_of<AVContentLightMetadata>(frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL,
+                                                              stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL);
+    if (content && content->MaxCLL > 0) levels[keys::content_peak] = {1.0 * content->MaxCLL};
+    const auto display = side_data_of<AVMasteringDisplayMetadata>(
+        frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA);
+    if (display && display->has_luminance && display->max_luminance.den > 0)
+        levels[keys::mastering_peak] = {av_q2d(display->max_luminance)};
 }
 
 }  // namespace clumen::io
