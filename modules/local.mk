@@ -10,7 +10,9 @@ handler_sources = \
 	modules/color/tone_curve.cpp \
 	modules/enhance/blur.cpp \
 	modules/enhance/chroma_denoise.cpp \
+	modules/enhance/defog.cpp \
 	modules/enhance/sharpen.cpp \
+	modules/enhance/tonemap.cpp \
 	modules/geometry/crop.cpp \
 	modules/geometry/dewarp.cpp \
 	modules/geometry/flip.cpp \
@@ -43,6 +45,8 @@ handler_helpers = \
 	modules/analysis/worker.h \
 	modules/color/cube.cpp \
 	modules/color/cube.h \
+	modules/color/spline.cpp \
+	modules/color/spline.h \
 	modules/control/auto_exposure.cpp \
 	modules/control/auto_exposure.h \
 	modules/control/auto_focus.cpp \
@@ -69,6 +73,15 @@ handler_helpers = \
 	modules/control/zone_shading.cpp \
 	modules/control/zone_shading.h \
 	modules/geometry/map_handler.h \
+	modules/enhance/adaptation.cpp \
+	modules/enhance/adaptation.h \
+	modules/enhance/blur.h \
+	modules/enhance/haze.cpp \
+	modules/enhance/haze.h \
+	modules/enhance/local_tone.cpp \
+	modules/enhance/local_tone.h \
+	modules/enhance/tone_compression.cpp \
+	modules/enhance/tone_compression.h \
 	modules/geometry/size_parameter.h \
 	modules/geometry/view.cpp \
 	modules/geometry/view.h \
@@ -120,6 +133,7 @@ kernel_sources = \
 	cl_kernel/color/adjust.cl \
 	cl_kernel/color/hue.cl \
 	cl_kernel/color/lut3d.cl \
+	cl_kernel/color/spline.cl \
 	cl_kernel/color/tone_curve.cl \
 	cl_kernel/core/chroma.cl \
 	cl_kernel/core/color.cl \
@@ -142,6 +156,8 @@ kernel_sources = \
 	cl_kernel/core/words.cl \
 	cl_kernel/enhance/blur.cl \
 	cl_kernel/enhance/chroma_denoise.cl \
+	cl_kernel/enhance/defog.cl \
+	cl_kernel/enhance/local_tone.cl \
 	cl_kernel/enhance/sharpen.cl \
 	cl_kernel/geometry/angles.cl \
 	cl_kernel/geometry/dewarp.cl \
@@ -149,6 +165,7 @@ kernel_sources = \
 	cl_kernel/geometry/lens.cl \
 	cl_kernel/geometry/remap.cl \
 	cl_kernel/geometry/table.cl \
+	cl_kernel/enhance/tonemap.cl \
 	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \

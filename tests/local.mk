@@ -67,6 +67,7 @@ include tests/layer/local.mk
 include tests/lens/local.mk
 include tests/programs/local.mk
 include tests/compiler/local.mk
+include tests/tone/local.mk
 include tests/tuning/local.mk
 include tests/user/local.mk
 endif

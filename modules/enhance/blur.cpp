@@ -1,6 +1,6 @@
-#include <cmath>
+#include "modules/enhance/blur.h"
 
-#include <clumen/pipeline/graph.h>
+#include <cmath>
 
 namespace clumen {
 namespace {
@@ -46,15 +46,18 @@ public:
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const double sigma = settings.number("sigma");
         if (sigma < 0.01) return picture;
-        Planes planes = picture.all_planes();
-        for (const bool down : {false, true})
-            for (Plane& plane : planes) plane = blur_axis(graph, plane, sigma, down);
-        picture.set_all_planes(std::move(planes));
+        picture.set_all_planes(gaussian_blur(graph, picture.all_planes(), sigma));
         return picture;
     }
 };
 
 }  // namespace
+
+Planes gaussian_blur(Graph& graph, Planes planes, double sigma) {
+    for (const bool down : {false, true})
+        for (Plane& plane : planes) plane = blur_axis(graph, plane, sigma, down);
+    return planes;
+}
 
 HandlerInfo blur_handler() {
     return {

@@ -23,6 +23,7 @@ HandlerInfo lens_shading_handler();
 HandlerInfo raw_denoise_handler();
 HandlerInfo sharpen_handler();
 HandlerInfo tone_curve_handler();
+HandlerInfo tonemap_handler();
 HandlerInfo white_balance_handler();
 
 namespace {
@@ -50,6 +51,7 @@ const std::vector<StageInfo>& stage_infos() {
                                                {lens_shading_handler(), Mosaic},
                                                {demosaic_handler(), Mosaic},
                                                {color_matrix_handler(), ColouredLight},
+                                               {tonemap_handler(), Light},
                                                {tone_curve_handler(), Light},
                                                {gamma_handler(), Light},
                                                {chroma_denoise_handler(), Display},
@@ -160,6 +162,8 @@ public:
             if (finishes && develops && picture.model == ColorModel::Rgb)
                 picture = to_output_yuv(graph, graph.convert(std::move(picture), {}));
             picture = graph.apply(stages_[index], std::move(picture));
+            // On its own, tonemap ends with a curve. Here that is left to the stages after it.
+            if (!finishes) picture.pending_transfer.reset();
         }
         if (!from_sensor && picture.applied.size() == applied_before)
             graph.warn(

@@ -17,6 +17,7 @@ constexpr auto presets = std::to_array<Preset>({
     {"", "black-level.estimate", "on"},
     {"", "white-balance.highlights", "clip"},
     {"", "white-balance.verify-as-shot", "on"},
+    {"", "tonemap", "off"},
     {"", "adjust", "off"},
 
     {"neutral", "tone-curve", "off"},

@@ -16,7 +16,8 @@ public:
     explicit Upstream(const Picture& picture)
         : balanced_(picture.applied.contains("white-balance")),
           exposed_(picture.applied.contains("exposure")),
-          denoised_(picture.applied.contains("raw-denoise")) {}
+          denoised_(picture.applied.contains("raw-denoise")),
+          compressed_(picture.applied.contains("tonemap")) {}
 
     /// What red, green and blue have been multiplied by since the sensor.
     std::array<double, 3> gains(const FrameState& frame) const {
@@ -28,7 +29,9 @@ public:
     }
 
     /// The least value that a saturated sample can have.
-    double saturation(const FrameState& frame) const { return std::ranges::min(gains(frame)); }
+    double saturation(const FrameState& frame) const {
+        return compressed_ ? 1 : std::ranges::min(gains(frame));
+    }
 
     double temperature(const FrameState& frame) const {
         return found(frame, balanced_, keys::temperature, usual_temperature);
@@ -49,6 +52,7 @@ private:
     bool balanced_;
     bool exposed_;
     bool denoised_;
+    bool compressed_;
 };
 
 }  // namespace clumen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "modules/control/metadata_keys.h"
 #include "plugins/gstreamer/caps.h"
 
 namespace clumen::gst {
@@ -88,6 +89,17 @@ Colorimetry read_color(const GstStructure* fields, const FrameFormat& shape) {
     Colorimetry color = parse_colorimetry(colorimetry_text(fields, shape));
     color.siting = parse_chroma_site(gst_structure_get_string(fields, "chroma-site"));
     return color;
+}
+
+Metadata read_light_levels(const GstCaps* caps) {
+    Metadata levels;
+    GstVideoContentLightLevel content{};
+    if (gst_video_content_light_level_from_caps(&content, caps) && content.max_content_light_level > 0)
+        levels[keys::content_peak] = {1.0 * content.max_content_light_level};
+    GstVideoMasteringDisplayInfo display{};
+    if (gst_video_mastering_display_info_from_caps(&display, caps))
+        levels[keys::mastering_peak] = {display.max_display_mastering_luminance / 10000.0};
+    return levels;
 }
 
 void write_color(GstStructure* fields, const FrameFormat& shape, const GstCaps* origin) {

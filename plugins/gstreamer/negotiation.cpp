@@ -145,7 +145,7 @@ Output complete(const Candidate& candidate, const Recipe& recipe, const Input& i
     write_black_level(fields, request);
     if (!candidate.spelling->is_bayer())
         meet_color(gst_caps_get_structure(candidate.allowed.get(), 0), fields, request.color);
-    if (request.color.transfer != outline.output.color.transfer)
+    if (request.color.transfer != input.front().format.with_defaults().color.transfer)
         gst_structure_remove_fields(fields, "mastering-display-info", "content-light-level", nullptr);
 
     Owned<GstCaps> agreed(gst_caps_intersect(ours.get(), candidate.allowed.get()));

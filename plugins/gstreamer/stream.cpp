@@ -103,6 +103,7 @@ bool Stream::submit(GstBuffer* buffer, const Window& window) {
     LentFrame input = now_.input.input(buffer, window);
     if (!now_.live) now_.live = has_live_source(sink_.get());
     if (now_.live == true) input.frame.metadata[live_key] = {1};
+    input.frame.metadata.insert(now_.light_levels.begin(), now_.light_levels.end());
     parcel->lent = now_.output.output(parcel->buffer.get());
     show(&Status::input, input.passage);
     show(&Status::output, parcel->lent.passage);

@@ -86,6 +86,7 @@ private:
         Owned<GstCaps> input_caps;
         /// The other inputs' formats, and during `chain` their frames.
         std::vector<Sample> others;
+        Metadata light_levels;
         std::unique_ptr<OutputPool> pool;
         Ref<Engine> engine;
         GstSegment segment{};

@@ -4,6 +4,7 @@
 #include <clumen/base/text.h>
 
 #include "plugins/gstreamer/boundary.h"
+#include "plugins/gstreamer/colorimetry.h"
 #include "plugins/gstreamer/stream.h"
 #include "plugins/gstreamer/va_memory.h"
 
@@ -22,6 +23,7 @@ void Stream::set_caps(GstCaps* caps) {
     now_.input_caps.reset();
     now_.input.video = VideoCaps(caps);
     now_.frame_duration = now_.input.video.frame_duration;
+    now_.light_levels = read_light_levels(caps);
     const char* interlacing = gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode");
     if (interlacing && !g_str_equal(interlacing, "progressive"))
         post_warning(element_,

@@ -17,6 +17,7 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/cli/files_test.cpp \
 	tests/cli/headerless_test.cpp \
 	tests/cli/inputs_test.cpp \
+	tests/cli/radiance_test.cpp \
 	tests/cli/real_data_test.cpp \
 	tests/cli/run_test.cpp \
 	tests/cli/sandbox.cpp tests/cli/sandbox.h \
@@ -27,6 +28,7 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/isp/quality_test.cpp
 if HAVE_FFMPEG
 tests_cli_clumen_cli_tests_SOURCES += tests/cli/picture_test.cpp tests/cli/video_test.cpp
+tests_cli_clumen_cli_tests_SOURCES += tests/tone/files_test.cpp
 endif
 if HAVE_LIBRAW
 tests_cli_clumen_cli_tests_SOURCES += tests/cli/camera_file_test.cpp

@@ -191,5 +191,17 @@ TEST_F(Negotiation, KeepsHistoryThroughAReconfigureThatChangesNothing) {
     EXPECT_THAT(rig.codes(), ElementsAre(10, 20));
 }
 
+TEST_F(Negotiation, TonemapTakesHdr10sLightLevelsFromTheCapsAndGivesSdr) {
+    const FrameFormat hdr10{"p010", 16, 8, {Primaries::Bt2020, {Transfer::Pq}, YuvMatrix::Bt2020}};
+    const Frame in = flat_frame(hdr10, {640, 512, 512});
+    Rig rig("clumentonemap",
+            raw_caps("P010_10LE", 16, 8, ",colorimetry=bt2100-pq,content-light-level=(string)3000:400"));
+    ASSERT_EQ(rig.push(in), GST_FLOW_OK);
+    const Frame out = rig.pull("p010");
+    EXPECT_EQ(ref::read_codes(out)[0].samples, ref::read_codes(expected("tonemap peak=3000", in))[0].samples);
+    EXPECT_EQ(rig.field("colorimetry"), "bt709");
+    EXPECT_EQ(rig.field("content-light-level"), "");
+}
+
 }  // namespace
 }  // namespace clumen::test
