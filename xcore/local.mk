@@ -188,6 +188,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/run/transfers.cpp \
 	xcore/pipeline/run/transfers.h \
 	xcore/pipeline/schedule.cpp \
+	xcore/pipeline/shared_coefficients.h \
 	xcore/pipeline/stage.cpp \
 	xcore/pipeline/tune/autotune.cpp \
 	xcore/pipeline/tune/candidate.cpp \

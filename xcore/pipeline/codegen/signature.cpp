@@ -4,6 +4,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/signature.h>
 #include <clumen/pipeline/lower/endpoints.h>
+#include <clumen/pipeline/shared_coefficients.h>
 
 namespace clumen {
 
@@ -51,7 +52,9 @@ std::string Signature::stage_arguments(int node) {
     std::string& text = stage_arguments_[node];
     if (!text.empty()) return text;
     const Stage& stage = *flow_.nodes[node].as<Stage>();
-    text = coefficients(stage.coefficients);
+    std::string& numbers = stage_coefficients_[identity_of(stage.coefficients)];
+    if (numbers.empty()) numbers = coefficients(stage.coefficients);
+    text = numbers;
     if (!stage.table.empty()) {
         text += format(", table{}", step_.generated->tables.size());
         step_.generated->tables.push_back(node);

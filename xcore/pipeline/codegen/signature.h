@@ -30,6 +30,7 @@ private:
     size_t coefficient_count_ = 0;
     std::map<int, std::string> sources_;
     std::map<int, std::string> stage_arguments_;
+    std::map<const Coefficients*, std::string> stage_coefficients_;
     std::string source_lines_;
 };
 

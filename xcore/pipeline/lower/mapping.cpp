@@ -2,6 +2,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/lower/mapping.h>
+#include <clumen/pipeline/shared_coefficients.h>
 
 namespace clumen {
 namespace {
@@ -18,7 +19,8 @@ using Jobs = std::span<const Resampling>;
 class Mapper {
 public:
     Mapper(Graph& graph, const std::vector<Warp>& warps, const Warp& whole, const Grid& source)
-        : graph_(graph), warps_(warps), whole_(whole), source_(source) {
+        : graph_(graph), whole_(whole), source_(source) {
+        add_steps(warps);
         const bool smooth =
             std::ranges::all_of(warps, [](const Warp& warp) { return !warp.map || warp.smooth; });
         if (smooth && std::min(source.width, source.height) > 2 * right_border) add_mesh();
@@ -90,6 +92,17 @@ private:
         return stage("core/warp.cl", "warp_affine", 4, std::move(k));
     }
 
+    void add_steps(const std::vector<Warp>& warps) {
+        for (size_t i = warps.size(); i-- > 0;) {
+            steps_.push_back(warps[i].map ? *warps[i].map : affine_stage(warps[i]));
+            const Grid input = i == 0 ? source_ : Grid{warps[i - 1].width, warps[i - 1].height};
+            if (warps[i].map)
+                steps_.push_back(
+                    stage("core/warp.cl", "warp_bounds", 4, {1.0 * input.width, 1.0 * input.height}));
+        }
+        for (Stage& step : steps_) step.coefficients = shareable(step.coefficients);
+    }
+
     Planes places(const Lattice& to) {
         Planes place;
         const auto follow = [&](Stage next) {
@@ -100,12 +113,7 @@ private:
                         place.empty() ? std::vector<Operand>{} : std::vector{Operand::point(place)});
         };
         follow(stage("core/warp.cl", "warp_start", 4, {to.x.offset, to.y.offset, to.x.scale, to.y.scale}));
-        for (size_t i = warps_.size(); i-- > 0;) {
-            follow(warps_[i].map ? *warps_[i].map : affine_stage(warps_[i]));
-            const Grid input = i == 0 ? source_ : Grid{warps_[i - 1].width, warps_[i - 1].height};
-            if (warps_[i].map)
-                follow(stage("core/warp.cl", "warp_bounds", 4, {1.0 * input.width, 1.0 * input.height}));
-        }
+        for (const Stage& step : steps_) follow(step);
         return place;
     }
 
@@ -129,9 +137,10 @@ private:
     }
 
     Graph& graph_;
-    const std::vector<Warp>& warps_;
     const Warp& whole_;
     Grid source_;
+    /// From the output back to the source. Every grid takes them, so they share their coefficients.
+    std::vector<Stage> steps_;
     Planes mesh_;
     Plane plain_;
     std::optional<Plane> rough_;

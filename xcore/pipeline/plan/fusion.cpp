@@ -2,6 +2,7 @@
 
 #include <clumen/pipeline/plan/fusion.h>
 #include <clumen/pipeline/plan/shape.h>
+#include <clumen/pipeline/shared_coefficients.h>
 
 namespace clumen {
 namespace {
@@ -153,10 +154,13 @@ size_t argument_bytes(const Dataflow& flow, const Fusion& fusion) {
     constexpr size_t per_plane = 8 + 8 + 16 + 12;
     size_t bytes = 32 + 4 * per_plane;
     std::set<int> read;
+    std::set<const Coefficients*> counted;
     for (const int index : fusion.members) {
         const Node& node = flow.nodes[index];
-        if (const auto* stage = node.as<Stage>())
-            bytes += 4 * stage->coefficients.count + 8 * !stage->table.empty();
+        const auto* stage = node.as<Stage>();
+        if (stage && counted.insert(identity_of(stage->coefficients)).second)
+            bytes += 4 * stage->coefficients.count;
+        if (stage && !stage->table.empty()) bytes += 8;
         if (std::ranges::count(fusion.roots, index)) bytes += per_plane * node.outputs.size();
         for (const int plane : planes_read(node))
             if (!fusion.computes(flow, plane)) read.insert(plane);
