@@ -19,6 +19,7 @@ handler_sources = \
 	modules/geometry/remap.cpp \
 	modules/geometry/rotate.cpp \
 	modules/geometry/scale.cpp \
+	modules/geometry/stabilize.cpp \
 	modules/geometry/warp.cpp \
 	modules/isp/bad_pixel.cpp \
 	modules/isp/black_level.cpp \
@@ -43,6 +44,7 @@ handler_helpers = \
 	modules/analysis/tracker.cpp \
 	modules/analysis/tracker.h \
 	modules/analysis/worker.h \
+	modules/calibration/least_squares.cpp \
 	modules/color/cube.cpp \
 	modules/color/cube.h \
 	modules/color/spline.cpp \
@@ -72,6 +74,7 @@ handler_helpers = \
 	modules/control/white_locus.h \
 	modules/control/zone_shading.cpp \
 	modules/control/zone_shading.h \
+	modules/geometry/chosen_camera.h \
 	modules/geometry/map_handler.h \
 	modules/enhance/adaptation.cpp \
 	modules/enhance/adaptation.h \
@@ -97,6 +100,32 @@ handler_helpers = \
 	modules/isp/probe.h \
 	modules/isp/shading_view.h \
 	modules/isp/upstream.h \
+	modules/stabilize/camera_path.cpp \
+	modules/stabilize/camera_path.h \
+	modules/stabilize/corridor.cpp \
+	modules/stabilize/corridor.h \
+	modules/stabilize/gyro.cpp \
+	modules/stabilize/gyro.h \
+	modules/stabilize/gyro_file.cpp \
+	modules/stabilize/gyro_file.h \
+	modules/stabilize/gyro_log.cpp \
+	modules/stabilize/gyro_log.h \
+	modules/stabilize/gyro_sync.cpp \
+	modules/stabilize/gyro_sync.h \
+	modules/stabilize/motion.h \
+	modules/stabilize/motion_fit.cpp \
+	modules/stabilize/motion_fit.h \
+	modules/stabilize/number_table.cpp \
+	modules/stabilize/number_table.h \
+	modules/stabilize/optics.cpp \
+	modules/stabilize/optics.h \
+	modules/stabilize/smoothing.cpp \
+	modules/stabilize/smoothing.h \
+	modules/stabilize/stabilizer.cpp \
+	modules/stabilize/stabilizer.h \
+	modules/stabilize/track.h \
+	modules/stabilize/tracker.cpp \
+	modules/stabilize/tracker.h \
 	modules/lens/rig_inputs.cpp \
 	modules/lens/rig_inputs.h \
 	modules/surround/drawn_car.cpp \
@@ -166,6 +195,8 @@ kernel_sources = \
 	cl_kernel/geometry/remap.cl \
 	cl_kernel/geometry/table.cl \
 	cl_kernel/enhance/tonemap.cl \
+	cl_kernel/geometry/stabilize.cl \
+	cl_kernel/geometry/track.cl \
 	cl_kernel/isp/bad_pixel.cl \
 	cl_kernel/isp/black_level.cl \
 	cl_kernel/isp/demosaic.cl \

@@ -68,6 +68,7 @@ include tests/lens/local.mk
 include tests/programs/local.mk
 include tests/compiler/local.mk
 include tests/tone/local.mk
+include tests/stabilize/local.mk
 include tests/tuning/local.mk
 include tests/user/local.mk
 endif

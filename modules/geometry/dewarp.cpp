@@ -1,8 +1,8 @@
 #include <clumen/base/text.h>
 
+#include "modules/geometry/chosen_camera.h"
 #include "modules/geometry/map_handler.h"
 #include "modules/geometry/view.h"
-#include "modules/lens/rig_file.h"
 
 namespace clumen {
 namespace {
@@ -18,16 +18,6 @@ Camera plain_fisheye(const Picture& picture, const Settings& settings) {
         .lens = Lens::equidistant(picture.width, picture.height, settings.number("lens-fov"), diameter)};
     if (!circle.empty()) camera.lens.center = {circle[0], circle[1]};
     return camera;
-}
-
-Camera calibrated(const Picture& picture, const Settings& settings) {
-    const Rig rig = load_rig(settings.text("rig"));
-    if (settings.is_set("camera"))
-        return rig.camera(settings.text("camera")).fitted(picture.width, picture.height);
-    if (rig.cameras.size() > 1)
-        fail(ErrorCode::InvalidArgument, "dewarp: {} has several cameras; set camera= to one of {}",
-             settings.text("rig"), join(rig.names(), ", "));
-    return rig.cameras[0].fitted(picture.width, picture.height);
 }
 
 class Dewarp : public CLImageHandler {
@@ -48,9 +38,10 @@ public:
     }
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
-        const View view(
-            settings.is_set("rig") ? calibrated(picture, settings) : plain_fisheye(picture, settings),
-            settings);
+        const View view(settings.is_set("rig")
+                            ? chosen_camera("dewarp", settings).fitted(picture.width, picture.height)
+                            : plain_fisheye(picture, settings),
+                        settings);
         if (view.projection() != View::Projection::Rectilinear || settings.is_set("fov"))
             picture.pixel_aspect = {1, 1};
         Stage map{

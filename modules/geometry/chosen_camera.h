@@ -1,0 +1,20 @@
+#pragma once
+
+#include <clumen/base/text.h>
+#include <clumen/pipeline/parameter.h>
+
+#include "modules/lens/rig_file.h"
+
+namespace clumen {
+
+/// The one that the parameters `rig` and `camera` of `handler` name.
+inline lens::Camera chosen_camera(std::string_view handler, const Settings& settings) {
+    const lens::Rig rig = lens::load_rig(settings.text("rig"));
+    if (settings.is_set("camera")) return rig.camera(settings.text("camera"));
+    if (rig.cameras.size() > 1)
+        fail(ErrorCode::InvalidArgument, "{}: {} has several cameras; set camera= to one of {}", handler,
+             settings.text("rig"), join(rig.names(), ", "));
+    return rig.cameras[0];
+}
+
+}  // namespace clumen
