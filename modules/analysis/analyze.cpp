@@ -41,9 +41,9 @@ Frame to_frame(const std::vector<float>& codes, const Grid& grid) {
 }
 
 void check_region(const RegionOfInterest& region, int64_t frame) {
-    const std::array numbers{region.x, region.y, region.width, region.height};
+    const std::array numbers{region.x, region.y, region.width, region.height, region.confidence};
     if (!std::ranges::all_of(numbers, is_region_number) || region.width < 0 || region.height < 0 ||
-        !(region.confidence >= 0 && region.confidence <= 1) || region.label.empty())
+        region.confidence < 0 || region.confidence > 1 || region.label.empty())
         fail(ErrorCode::BadData,
              "at frame {} the analyser gave '{}', {}x{} at ({}, {}), with confidence {}; a region needs a "
              "label, a "

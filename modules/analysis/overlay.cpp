@@ -12,8 +12,6 @@
 namespace clumen {
 namespace {
 
-/// Enough to cover a thing that is half in the picture, before the analyser knows it.
-constexpr int usual_look_ahead = 2;
 constexpr int greatest_look_ahead = 16;
 
 /// What a handler's host work needs to know of the picture.
@@ -152,11 +150,10 @@ public:
                  "regions cannot be followed through {0}; put overlay before {0}, or analyze after it",
                  mover);
         if (settings.text("style") == "box") return draw(graph, std::move(picture));
-        const int to_next_analysis = graph.shared<AnalysisInterval>().frames - 1;
+        // A thing may be half in the picture, and so missed, at the analysis before the one that finds it.
+        const int usual = std::min(graph.shared<AnalysisInterval>().frames + 1, greatest_look_ahead);
         return pixelate(graph, std::move(picture),
-                        settings.is_set("look-ahead")
-                            ? settings.integer("look-ahead")
-                            : std::clamp(to_next_analysis, usual_look_ahead, greatest_look_ahead));
+                        settings.is_set("look-ahead") ? settings.integer("look-ahead") : usual);
     }
 };
 
@@ -199,8 +196,8 @@ HandlerInfo overlay_handler() {
                          "the whole picture is hidden when its analysis is more frames old", 30, 0, 100000),
              {.name = "look-ahead",
               .type = Integer,
-              .help = "For pixelate: frames that a region is hidden before it is found; else 2, or enough to "
-                      "reach the next analysis",
+              .help = "For pixelate: frames that a region is hidden before it is found; else one more than "
+                      "analyze's interval",
               .maximum = greatest_look_ahead}},
         .create = create_handler<Overlay>,
     };

@@ -104,6 +104,12 @@ TEST(Overlay, HidesAThingThatTheAnalyserMissesAtFirstOrForAWhile) {
     EXPECT_FALSE(hides("analyze ! overlay style=pixelate hold=0", places, forgetful));
 }
 
+TEST(Overlay, HidesAThingThatTheFirstAnalysisMissed) {
+    EXPECT_TRUE(hides(
+        "analyze interval=3 ! overlay style=pixelate", {0, 4, 8, 12, 16},
+        [](const Frame& picture, int64_t number) { return number > 0 ? find_bright(picture) : Regions{}; }));
+}
+
 TEST(Overlay, LetsGoOfAThingThatHasLeft) {
     std::vector frames(6, frame_with({}));
     frames[0] = frame_with({"", 50, 20, 10, 10});

@@ -15,7 +15,10 @@ static const char* create(const char* options, void** state) {
 }
 
 static const char* analyze(void* options, const clumen_analysis* in) {
-    int left = in->width, top = in->height, right = 0, bottom = 0;
+    int left = in->width;
+    int top = in->height;
+    int right = 0;
+    int bottom = 0;
     if (strcmp(options, "fail") == 0 && in->frame == 1) return "out of luck";
     /* For as long as the test leaves the file there. */
     if (strncmp(options, "until ", 6) == 0)
