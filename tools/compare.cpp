@@ -184,6 +184,8 @@ Frame Comparison::join_next() {
     Frame whole = pool_->acquire();
     whole.timestamp = after.timestamp;
     whole.duration = after.duration;
+    // The writer cuts the audio by it.
+    whole.metadata = after.metadata;
     for (int y = 0; const Frame& part : parts) {
         paste(part, whole, 0, y, left);
         y += part.format().height;

@@ -1,6 +1,7 @@
 // --compare, through the real command.
 #include <numeric>
 
+#include "config.h"
 #include "tests/cli/sandbox.h"
 
 namespace clumen::test {
@@ -51,6 +52,33 @@ TEST_F(Compare, TheInputKeepsItsShapeAtTheResultsHeight) {
     ASSERT_EQ(both.at(0).format().width, 42);
     EXPECT_TRUE(same_frames(columns(both, 0, 32), read_all("small.y4m")));
 }
+
+TEST_F(Compare, SeveralInputsLieAboveOneAnother) {
+    write_all({"a.y4m"}, {flat_frame({"gray8", 64, 32}, {50})});
+    write_all({"b.y4m"}, {flat_frame({"gray8", 64, 32}, {200})});
+    const std::string camera = R"({"size": [64, 32], "position": [0, -1, 0],
+        "lens": {"model": "equidistant", "focal": [16, 16], "center": [31.5, 15.5]}, "rotation": {"yaw": )";
+    save("rig.json", R"({"format": "clumen-rig", "version": 1, "cameras": [)" + camera +
+                         R"(0}, "name": "front"}, )" + camera + R"(180}, "name": "back"}]})");
+    ASSERT_TRUE(
+        succeeds("clumen run -i a.y4m -i b.y4m --compare --out-format gray8 -o both.y4m "
+                 "-p 'surround rig=rig.json width=20 height=66 match=off'"));
+    const auto both = read_all("both.y4m");
+    ASSERT_EQ(both.at(0).format().width, 84);
+    EXPECT_TRUE(same_pixels(columns(both, 0, 64)[0],
+                            paint({"gray8", 64, 66}, [](int, int, int y) { return y < 32 ? 50 : 200; })));
+}
+
+#ifdef HAVE_FFMPEG
+TEST_F(Compare, AVideoKeepsItsAudio) {
+    if (shell("ffmpeg -version").status != 0) GTEST_SKIP() << "the ffmpeg command is not installed";
+    ASSERT_TRUE(succeeds(
+        "ffmpeg -v error -f lavfi -i color=s=16x8:d=1 -f lavfi -i sine=d=1 -pix_fmt yuv420p in.mp4 && "
+        "clumen run -i in.mp4 --compare -o both.mp4"));
+    EXPECT_EQ(shell("ffprobe -v error -show_entries stream=codec_type,width,duration -of csv both.mp4").out,
+              "stream,video,32,1.000000\nstream,audio,1.000000\n");
+}
+#endif
 
 TEST_F(Compare, BayerInputIsShownAsTheSensorSawItOrAsIspLeftIt) {
     const std::string run = "clumen run -i sim:light=-2 --size 64x36 --frames 6 ";
