@@ -11,7 +11,9 @@ handler_sources = \
 	modules/enhance/blur.cpp \
 	modules/enhance/chroma_denoise.cpp \
 	modules/enhance/defog.cpp \
+	modules/enhance/denoise.cpp \
 	modules/enhance/sharpen.cpp \
+	modules/enhance/temporal_denoise.cpp \
 	modules/enhance/tonemap.cpp \
 	modules/geometry/crop.cpp \
 	modules/geometry/dewarp.cpp \
@@ -65,6 +67,7 @@ handler_helpers = \
 	modules/control/metadata_keys.h \
 	modules/control/metering.cpp \
 	modules/control/metering.h \
+	modules/control/noise_tracker.h \
 	modules/control/piecewise_linear.h \
 	modules/control/statistics.cpp \
 	modules/control/statistics.h \
@@ -85,6 +88,22 @@ handler_helpers = \
 	modules/enhance/local_tone.h \
 	modules/enhance/tone_compression.cpp \
 	modules/enhance/tone_compression.h \
+	modules/enhance/noise/block_levels.cpp \
+	modules/enhance/noise/block_levels.h \
+	modules/enhance/noise/channels.cpp \
+	modules/enhance/noise/channels.h \
+	modules/enhance/noise/cut.cpp \
+	modules/enhance/noise/cut.h \
+	modules/enhance/noise/history.cpp \
+	modules/enhance/noise/history.h \
+	modules/enhance/noise/kernels.cpp \
+	modules/enhance/noise/kernels.h \
+	modules/enhance/noise/level.cpp \
+	modules/enhance/noise/level.h \
+	modules/enhance/noise/motion.cpp \
+	modules/enhance/noise/motion.h \
+	modules/enhance/noise/shrinkage.cpp \
+	modules/enhance/noise/shrinkage.h \
 	modules/geometry/size_parameter.h \
 	modules/geometry/view.cpp \
 	modules/geometry/view.h \
@@ -187,6 +206,17 @@ kernel_sources = \
 	cl_kernel/enhance/chroma_denoise.cl \
 	cl_kernel/enhance/defog.cl \
 	cl_kernel/enhance/local_tone.cl \
+	cl_kernel/enhance/noise/block.cl \
+	cl_kernel/enhance/noise/cut.cl \
+	cl_kernel/enhance/noise/dct.cl \
+	cl_kernel/enhance/noise/interpolate.cl \
+	cl_kernel/enhance/noise/level.cl \
+	cl_kernel/enhance/noise/match.cl \
+	cl_kernel/enhance/noise/means.cl \
+	cl_kernel/enhance/noise/move.cl \
+	cl_kernel/enhance/noise/recursion.cl \
+	cl_kernel/enhance/noise/shrinkage.cl \
+	cl_kernel/enhance/noise/stages.cl \
 	cl_kernel/enhance/sharpen.cl \
 	cl_kernel/geometry/angles.cl \
 	cl_kernel/geometry/dewarp.cl \

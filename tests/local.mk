@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += tests/libreference.la
 tests_libreference_la_SOURCES = \
 	tests/reference/color.cpp tests/reference/color.h \
 	tests/reference/curves.cpp tests/reference/curves.h \
+	tests/reference/denoise.cpp tests/reference/denoise.h \
 	tests/reference/directional.cpp tests/reference/directional.h \
 	tests/reference/enhance.cpp tests/reference/enhance.h \
 	tests/reference/frames.cpp tests/reference/frames.h \
@@ -62,6 +63,7 @@ tests_clumen_tests_SOURCES = \
 # Optimising GoogleTest's macros only slows the build; the references stay optimised.
 $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
 
+include tests/denoise/local.mk
 include tests/isp/local.mk
 include tests/layer/local.mk
 include tests/lens/local.mk

@@ -5,6 +5,10 @@ namespace clumen::keys {
 
 /// The standard deviation of a mid-grey before `raw-denoise`, in 8-bit codes after the sRGB curve.
 inline constexpr const char* noise = "raw-denoise.sigma";
+/// The standard deviation that each denoiser was given or found, in 8-bit codes: of brightness, and then of
+/// the two colour channels if there are any.
+inline constexpr const char* spatial_noise = "denoise.sigma";
+inline constexpr const char* temporal_noise = "temporal-denoise.sigma";
 /// For red, green and blue.
 inline constexpr const char* white_balance_gains = "white-balance.gains";
 /// Kelvin.

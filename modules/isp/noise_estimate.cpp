@@ -1,7 +1,8 @@
 #include "modules/isp/noise_estimate.h"
 
-#include <algorithm>
 #include <numbers>
+
+#include "modules/control/noise_tracker.h"
 
 namespace clumen {
 namespace {
@@ -12,8 +13,6 @@ constexpr double deviation_unit = 1.0 / 64;
 constexpr double flat_share = 0.2;
 /// With fewer samples, a zone's flatness is chance.
 constexpr int64_t least_samples = 48;
-/// The share of a change that each frame follows.
-constexpr double speed = 0.2;
 
 /// `sums` are each zone's deviations and its count of samples.
 std::optional<double> excess_variance(std::span<const int64_t> sums) {
@@ -22,10 +21,9 @@ std::optional<double> excess_variance(std::span<const int64_t> sums) {
         if (sums[zone + 1] >= least_samples << 16)
             deviations.push_back(1.0 * sums[zone] / sums[zone + 1] / deviation_unit);
     if (deviations.empty()) return std::nullopt;
-    const auto flat = deviations.begin() + static_cast<ptrdiff_t>(flat_share * deviations.size());
-    std::ranges::nth_element(deviations, flat);
+    const double flat = flattest(deviations, flat_share).back();
     // A Gaussian's mean absolute value is sqrt(2 / pi) of its standard deviation.
-    return *flat * *flat * std::numbers::pi / 2;
+    return flat * flat * std::numbers::pi / 2;
 }
 
 }  // namespace
@@ -41,12 +39,9 @@ void estimate_noise(Graph& graph, const Picture& mosaic, Coefficients green_mode
                                         .constants = {is_green(mosaic.order, 1)}});
     const Statistics zones =
         graph.add(Survey{.zones = Zones::covering(mosaic.width, mosaic.height, 6, 8), .planes = deviation});
-    const auto run = [excess = std::make_shared<double>()](const FrameState& frame,
-                                                           std::span<const int64_t> sums) {
-        const std::optional<double> seen = excess_variance(sums);
-        if (frame.index == 0) *excess = seen.value_or(1);
-        *excess += speed * (seen.value_or(*excess) - *excess);
-        frame.notes[excess_noise_note] = {*excess};
+    const auto run = [excess = std::make_shared<NoiseTracker>()](const FrameState& frame,
+                                                                 std::span<const int64_t> sums) {
+        frame.notes[excess_noise_note] = {excess->follow(frame.index, excess_variance(sums)).value_or(1)};
     };
     graph.add(HostStep{.label = "noise estimate", .statistics = zones, .run = run});
 }

@@ -80,6 +80,22 @@ TEST_P(Streaming, AFlushDropsHeldFramesAndHistoryButNoTag) {
     EXPECT_TRUE(Owned<GstEvent>(gst_pad_get_sticky_event(rig.harness->sinkpad, GST_EVENT_TAG, 0)));
 }
 
+TEST_P(Streaming, TemporalDenoiseStartsAgainAfterASeekAndAtANewSize) {
+    Rig rig("clumentemporaldenoise sigma=20 quality=fast");
+    const auto answer_to = [&](const Frame& frame) {
+        rig.push(frame);
+        return int{rig.pull("gray8").data()[0]};
+    };
+    const auto gray = [](double code, int width = 16) { return flat_frame({"gray8", width, 8}, {code}); };
+    // Each change is too small to be taken for motion, so history would halve it.
+    EXPECT_EQ(answer_to(gray(100)), 100);
+    EXPECT_EQ(answer_to(gray(104)), 102);
+    rig.flush();
+    EXPECT_EQ(answer_to(gray(106)), 106);
+    rig.feed(raw_caps("GRAY8", 24, 8));
+    EXPECT_EQ(answer_to(gray(102, 24)), 102);
+}
+
 TEST_P(Streaming, EventsKeepTheirPlaceAmongHeldFrames) {
     std::string order;
     Rig rig("clumentimeshift frames=2");

@@ -1,6 +1,7 @@
 // Flat, noisy frames, and measures of what is left of the noise.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -8,12 +9,15 @@
 
 namespace clumen::test {
 
-/// `mean(channel, x, y)` in codes, with Gaussian noise.
+/// `mean(channel, x, y)` in codes, with Gaussian noise that is clipped as a sensor would clip it.
 inline Frame noisy_frame(const FrameFormat& frame, const std::function<double(int, int, int)>& mean,
-                         double sigma) {
-    std::mt19937 random(1);
+                         double sigma, unsigned seed = 1) {
+    std::mt19937 random(seed);
     std::normal_distribution noise(0.0, sigma);
-    return paint(frame, [&](int channel, int x, int y) { return mean(channel, x, y) + noise(random); });
+    const double greatest = std::ldexp(1, frame.pixels.bits()) - 1;
+    return paint(frame, [&](int channel, int x, int y) {
+        return std::clamp(mean(channel, x, y) + noise(random), 0.0, greatest);
+    });
 }
 
 /// The root mean square, in codes, of how far a channel lies from `mean`.
