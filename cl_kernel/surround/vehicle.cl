@@ -35,14 +35,18 @@ INLINE floatv3 over(floatv3 under, floatv3 color, floatv alpha) {
 
 // Here and below, k: half the vehicle's width and length, and the radius of its corners; the picture's
 // columns and rows; and the colour of its sides.
+INLINE floatv beyond_outline(Sight sight, float height, Coefficients k) {
+    const floatv3 point = along(sight, down_to(sight, height));
+    const floatv x = absv(point.x) - (k[0] - k[2]), z = absv(point.z) - (k[1] - k[2]);
+    return length2(maxv(x, 0.0f), maxv(z, 0.0f)) - k[2];
+}
+
 INLINE floatv3 with_shadow(floatv3 color, Sight sight, Coefficients k) {
-    const floatv3 ground = along(sight, down_to(sight, 0.0f));
-    const floatv x = absv(ground.x) - (k[0] - k[2]), z = absv(ground.z) - (k[1] - k[2]);
-    const floatv lit = clampv((length2(maxv(x, 0.0f), maxv(z, 0.0f)) - k[2]) / SHADOW_WIDTH, 0.0f, 1.0f);
+    const floatv lit = clampv(beyond_outline(sight, 0.0f, k) / SHADOW_WIDTH, 0.0f, 1.0f);
     return over((floatv3){(floatv)0.04f, (floatv)0.04f, (floatv)0.04f}, color, lit * (2.0f - lit));
 }
 
-INLINE floatv3 with_sides(floatv3 color, Sight sight, Coefficients k) {
+INLINE floatv3 with_block(floatv3 color, Sight sight, Coefficients k) {
     // Where the sight enters the block's bounding box, and the centre of the nearest corner's arc.
     const floatv speed = length2(sight.way.x, sight.way.z);
     const floatv way_x = with_sign_of(absv(sight.way.x) + 1e-6f, sight.way.x),
@@ -60,9 +64,10 @@ INLINE floatv3 with_sides(floatv3 color, Sight sight, Coefficients k) {
 
     const floatv shade =
         0.15f + 0.6f * clampv((height - SILL_HEIGHT) / (BODY_HEIGHT - SILL_HEIGHT), 0.0f, 1.0f);
-    const floatv cover = clampv(0.5f + (radius - miss) * 60.0f, 0.0f, 1.0f);
+    const floatv side = height > 0.0f && height < BODY_HEIGHT + 0.02f ? radius - miss : (floatv)-1.0f;
+    const floatv lid = -INSET - beyond_outline(sight, BODY_HEIGHT, k);
     return over(color, (floatv3){k[5] * shade, k[6] * shade, k[7] * shade},
-                height > 0.0f && height < BODY_HEIGHT + 0.1f ? cover : (floatv)0.0f);
+                clampv(0.5f + maxv(side, lid) * 60.0f, 0.0f, 1.0f));
 }
 
 // table: R, G, B and alpha, premultiplied, with an empty pixel all round.
@@ -87,7 +92,7 @@ RARE floatv3 with_vehicle(floatv3 color, floatv x, floatv y, Coefficients k, Tab
                          {dot3(pixel, k + 9), dot3(pixel, k + 12), dot3(pixel, k + 15)}};
     const int in_perspective = k[9] != 0.0f || k[15] != 0.0f;
     color = with_shadow(color, sight, k + 18);
-    if (in_perspective) color = with_sides(color, sight, k + 18);
+    if (in_perspective) color = with_block(color, sight, k + 18);
     return with_top(color, sight, k + 18, table);
 }
 
