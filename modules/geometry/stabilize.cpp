@@ -31,11 +31,11 @@ double position_of(const FrameState& frame) {
                            : static_cast<double>(frame.index) / 30;
 }
 
-std::shared_ptr<const GyroSetup> load_gyro(const Settings& settings, const Extent& extent) {
+std::shared_ptr<const GyroSetup> load_gyro(GyroLoader& loader, const Settings& settings, const Extent& extent) {
     if (!settings.is_set("gyro")) return nullptr;
     const std::string& file = settings.text("gyro");
     GyroSetup setup{.name = file,
-                    .log = parse_gyro_log(file, read_file(file),
+                    .log = loader.load(file,
                                           settings.is_set("columns") ? settings.text("columns") : ""),
                     .offset = number_if_set(settings, "offset").value_or(0),
                     .reach = number_if_set(settings, "search").value_or(settings.is_set("offset") ? 0 : 2),
@@ -44,7 +44,7 @@ std::shared_ptr<const GyroSetup> load_gyro(const Settings& settings, const Exten
         setup.frame_times =
             parse_frame_times(settings.text("frame-times"), read_file(settings.text("frame-times")));
     if (settings.is_set("axes")) setup.axes = GyroAxes::parse(settings.text("axes"));
-    if (setup.log.unit() != 0) setup.unit = setup.log.unit();
+    if (setup.log->unit() != 0) setup.unit = setup.log->unit();
     if (const auto* word = std::get_if<std::string>(&settings.value("units")))
         setup.unit = *word == "degrees" ? lens::radians(1) : 1;
     else if (settings.is_set("units"))
@@ -111,7 +111,7 @@ public:
             return picture;
         }
         const Extent extent = extent_of(picture);
-        const auto gyro = load_gyro(settings, extent);
+        const auto gyro = load_gyro(loader_, settings, extent);
         const double readout = number_if_set(settings, "readout", 1e-3).value_or(0);
         std::optional<Tracker> tracker;
         if (!gyro || !gyro->is_complete()) tracker.emplace(graph, picture);
@@ -134,6 +134,9 @@ public:
                                                .map = std::move(map),
                                                .smooth = true});
     }
+
+private:
+    GyroLoader loader_;
 };
 
 Parameter text(std::string name, std::string help) {

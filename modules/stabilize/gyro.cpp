@@ -21,11 +21,11 @@ double focal_for(double pixels_per_radian, const Extent& extent) {
 Gyro::Gyro(std::shared_ptr<const GyroSetup> setup, const Extent& extent)
     : setup_(std::move(setup)),
       extent_(extent),
-      sync_(setup_->log, setup_->offset + setup_->readout.value_or(0) / 2, setup_->reach, setup_->axes),
+      sync_(*setup_->log, setup_->offset + setup_->readout.value_or(0) / 2, setup_->reach, setup_->axes),
       optics_(setup_->optics.value_or(Optics(extent))) {
     const double first = setup_->frame_times.empty() ? 0 : setup_->frame_times.front();
     constexpr double slack = 2;
-    if (first < setup_->log.start() - slack || first > setup_->log.end()) base_ = setup_->log.start() - first;
+    if (first < setup_->log->start() - slack || first > setup_->log->end()) base_ = setup_->log->start() - first;
     if (setup_->is_complete()) adopt({.offset = setup_->offset + readout() / 2, .axes = *setup_->axes});
 }
 
@@ -51,7 +51,7 @@ double Gyro::add(double position, const Measurement& seen) {
     if (is_first && fit_ && !covers(time))
         fail(ErrorCode::BadData,
              "stabilize: {} runs from {:.3f} to {:.3f} s, but the first frame is at {:.3f}; check offset",
-             setup_->name, setup_->log.start(), setup_->log.end(), time + fit_->offset);
+             setup_->name, setup_->log->start(), setup_->log->end(), time + fit_->offset);
     if (!setup_->is_complete()) sync_.add(time, seen.motion);
     if (sync_.fit()) adopt(*sync_.fit());
     if (fit_ && seen.motion) learn_readout(time, seen);
@@ -110,11 +110,11 @@ void Gyro::report(double time) {
 }
 
 bool Gyro::covers(double time) const {
-    return time + fit_->offset >= setup_->log.start() && time + fit_->offset <= setup_->log.end();
+    return time + fit_->offset >= setup_->log->start() && time + fit_->offset <= setup_->log->end();
 }
 
 Motion Gyro::motion(double from, double to) const {
-    const Vec3 turn = setup_->log.angle(to + fit_->offset) - setup_->log.angle(from + fit_->offset);
+    const Vec3 turn = setup_->log->angle(to + fit_->offset) - setup_->log->angle(from + fit_->offset);
     // Rays turn against the camera.
     return optics_.motion_of(fit_->axes(turn) * -unit_);
 }

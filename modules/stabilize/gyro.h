@@ -13,7 +13,7 @@ namespace clumen::stabilize {
 /// A log, and what the user has said of it. What is left out is found from the picture.
 struct GyroSetup {
     std::string name;
-    GyroLog log;
+    std::shared_ptr<const GyroLog> log;
     /// Empty to take the stream's.
     std::vector<double> frame_times;
     /// Seconds from a frame's time to when the log has its first row, give or take `reach`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
 #include "modules/stabilize/number_table.h"
@@ -146,6 +147,15 @@ GyroLog parse_gyro_log(std::string_view name, std::string_view bytes, std::strin
     const std::string& heading = table.heading(used[1]);
     const double said = has(heading, {"deg", "dps", "°"}) ? lens::radians(1) : has(heading, {"rad"}) ? 1 : 0;
     return {seconds_in(table, used[0], 0.1), std::move(rates), table.setting("gscale", said)};
+}
+
+std::shared_ptr<const GyroLog> GyroLoader::load(const std::string& file, const std::string& columns) {
+    std::error_code unreadable;
+    const std::tuple key{file, columns, std::filesystem::last_write_time(file, unreadable), std::filesystem::file_size(file, unreadable)};
+    const std::scoped_lock lock(mutex_);
+    if (!log_ || key != key_) log_ = std::make_shared<GyroLog>(parse_gyro_log(file, read_file(file), columns));
+    key_ = key;
+    return log_;
 }
 
 std::vector<double> parse_frame_times(std::string_view name, std::string_view bytes) {

@@ -1,5 +1,7 @@
 #include "modules/stabilize/gyro_file.h"
 
+#include <clumen/base/files.h>
+
 #include "tests/support/fixtures.h"
 
 namespace clumen::test {
@@ -74,6 +76,17 @@ TEST(GyroFile, ReadsFrameTimesInAnyUnit) {
         EXPECT_THAT(parse_frame_times("times", text),
                     testing::Pointwise(testing::DoubleNear(1e-9), {1.0, 1.04, 1.08}))
             << text;
+}
+
+TEST(GyroFile, IsReadAgainOnlyOnceItHasChanged) {
+    const TemporaryFolder folder;
+    const std::string file = (folder.path() / "log.csv").string();
+    replace_file(file, "t,x,y,z\n0,1,1,1\n0.01,1,1,1\n");
+    GyroLoader loader;
+    const auto first = loader.load(file, "");
+    EXPECT_EQ(loader.load(file, ""), first);
+    replace_file(file, "t,x,y,z\n0,1,1,1\n0.025,1,1,1\n");
+    EXPECT_EQ(loader.load(file, "")->end(), 0.025);
 }
 
 TEST(GyroLog, IntegratesRatesThatChangeSteadilyAndStandsStillOutside) {
