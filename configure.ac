@@ -79,6 +79,12 @@ AS_IF([test "$with_gstreamer" = yes],
                          [AC_MSG_WARN([without gstreamer-check-1.0, the elements will not be tested or timed])])])
 AM_CONDITIONAL([HAVE_GSTCHECK], [test "$have_gstcheck" = yes])
 
+CLUMEN_OPTION([avfilter], [AVFILTER], [libavfilter libavutil], [FFmpeg filters as peers in the benchmark])
+dnl libyuv has no pkg-config file.
+AC_ARG_WITH([libyuv], [AS_HELP_STRING([--with-libyuv], [libyuv as a peer in the benchmark @<:@default: if found@:>@])])
+AS_IF([test "$with_libyuv" != no], [AC_CHECK_HEADER([libyuv.h], [with_libyuv=yes], [with_libyuv=no])])
+CLUMEN_RESULT([libyuv], [LIBYUV], [libyuv as a peer in the benchmark])
+
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
             [], [with_npp=no])
 AS_IF([test "$with_npp" = yes], [with_npp=/usr/local/cuda])

@@ -21,6 +21,8 @@ packages=(
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev opencv-data ffmpeg locales v4l-utils)
 test_packages+=(gstreamer1.0-plugins-{base,good} gstreamer1.0-libav)
+# Peers in the benchmark.
+test_packages+=(libavfilter-dev libyuv-dev)
 
 # Standard output is left to the command, which may be writing frames to it.
 set_up() {

@@ -1,8 +1,8 @@
+#include "bench/clumen_contenders.h"
+
 #include <cstring>
 
 #include <clumen/clumen.h>
-
-#include "bench/contender.h"
 
 namespace clumen::bench {
 namespace {
@@ -15,12 +15,16 @@ class HostToHost : public Contender {
 public:
     HostToHost(const Ref<CLContext>& context, const Workload& work, const PipelineOptions& options)
         : pipeline_(context, work.pipeline, options) {
-        pipeline_.configure(work.own_input.format(), {"nv12"});
+        pipeline_.configure(work.input(), work.output);
+        const FrameFormat& shape = work.input();
         // A camera writes these by DMA, so filling them is not part of the time.
-        for (int count = 0; count <= options.frames_in_flight; ++count) {
-            const Frame& frame = inputs_.emplace_back(pipeline_.acquire_input());
-            for (int y = 0; y < frame.format().height; ++y)
-                std::memcpy(frame.row(0, y), work.own_input.row(0, y), work.own_input.pitch());
+        const size_t count = std::max<size_t>(2 * work.clip.size() - 2, options.frames_in_flight + 1);
+        for (size_t index = 0; index < count; ++index) {
+            const Frame& from = work.clip[work.frame_at(index)];
+            const Frame& to = inputs_.emplace_back(pipeline_.acquire_input());
+            for (int plane = 0; plane < shape.pixels.plane_count(); ++plane)
+                for (int y = 0; y < shape.pixels.rows(plane, shape.height); ++y)
+                    std::memcpy(to.row(plane, y), from.row(plane, y), from.pitch(plane));
         }
     }
 
@@ -48,17 +52,18 @@ public:
              DeviceFrames frames)
         : context_(context),
           pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true, .use_tuning = false}),
-          output_(pipeline_.configure(work.own_input.format(), {"nv12"})),
+          output_(pipeline_.configure(work.input(), work.output)),
           frames_(std::move(frames)) {
         // Otherwise a kernel that wrote nothing would pass its check on another schedule's picture.
-        context->queue()->zero(first_output(), bytes_of(output_)).wait();
+        for (const Frame& frame : frames_.outputs)
+            context->queue()->zero(buffer_of(frame), bytes_of(output_)).wait();
     }
 
     double run(int frames) override {
         const double before = kernel_ms();
-        for (int index = 0; index < frames; ++index, ++turn_) {
-            const size_t slot = turn_ % frames_.inputs.size();
-            pipeline_.push(frames_.inputs[slot], {output_, frames_.outputs[slot].planes()[0].memory});
+        for (int index = 0; index < frames; ++index) {
+            last_ = frames_.outputs[index % frames_.outputs.size()];
+            pipeline_.push(frames_.inputs[index % frames_.inputs.size()], last_);
         }
         pipeline_.drain();
         return kernel_ms() - before;
@@ -66,12 +71,12 @@ public:
 
     Frame result() override {
         Frame frame = Frame::allocate(output_);
-        context_->queue()->read(first_output(), frame.data(), {bytes_of(output_)}).wait();
+        context_->queue()->read(buffer_of(last_), frame.data(), {bytes_of(output_)}).wait();
         return frame;
     }
 
 private:
-    CLBuffer first_output() const { return frames_.outputs[0].planes()[0].memory->buffer(*context_); }
+    CLBuffer buffer_of(const Frame& frame) const { return frame.planes()[0].memory->buffer(*context_); }
 
     double kernel_ms() const {
         double total = 0;
@@ -83,27 +88,28 @@ private:
     Pipeline pipeline_;
     FrameFormat output_;
     DeviceFrames frames_;
-    size_t turn_ = 0;
+    Frame last_;
 };
 
 }  // namespace
 
-DeviceFrames::DeviceFrames(const CLContext& context, const Frame& input) {
-    const FrameFormat& raw = input.format();
-    const FrameFormat yuv{"nv12", raw.width, raw.height};
+DeviceFrames::DeviceFrames(const Ref<CLContext>& context, const Workload& work) {
+    const FrameFormat output = Pipeline(context, work.pipeline).explain({work.input()}, work.output).output;
     const auto allocate = [&](const FrameFormat& frame, cl_mem_flags flags, void* host) {
         const size_t bytes = bytes_of(frame);
-        return Frame(frame, make_ref<Memory>(context.create_buffer(bytes, "a frame", flags, host), bytes));
+        return Frame(frame, make_ref<Memory>(context->create_buffer(bytes, "a frame", flags, host), bytes));
     };
-    for (size_t count = 0; count < ring_length(raw); ++count) {
-        inputs.push_back(allocate(raw, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, input.data()));
-        outputs.push_back(allocate(yuv, CL_MEM_READ_WRITE, nullptr));
+    // Whole swings of the clip, so that it does not jump.
+    for (size_t index = 0; index < work.ring_length() || work.frame_at(index) != 0; ++index) {
+        inputs.push_back(allocate(work.input(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                  work.clip[work.frame_at(index)].data()));
+        outputs.push_back(allocate(output, CL_MEM_READ_WRITE, nullptr));
     }
 }
 
 Frame clumen_unfused(const Ref<CLContext>& context, const Workload& work) {
     HostToHost unfused(context, work, {.schedule = {.fuse = false}, .frames_in_flight = 1});
-    unfused.run(1);
+    unfused.run(std::ssize(work.clip));
     return unfused.result();
 }
 

@@ -9,7 +9,7 @@
 #include <clumen/base/text.h>
 #include <clumen/clumen.h>
 
-#include "bench/contender.h"
+#include "bench/clumen_contenders.h"
 #include "plugins/gstreamer/caps.h"
 
 namespace clumen::bench {
@@ -37,31 +37,11 @@ void paint(uint8_t* data, const FrameFormat& shape) {
         data[i] = deep && i % 2 ? 1 : 80 + i % pitch / 64 + i / pitch / 32;
 }
 
-class Library : public Contender {
-public:
-    explicit Library(const Job& job) : pipeline_(CLContext::create(), job.chain) {
-        pipeline_.configure(job.input, {job.output});
-        for (int i = 0; i < input_count; ++i)
-            paint(inputs_.emplace_back(pipeline_.acquire_input()).data(), job.input);
-    }
-
-    double run(int frames) override {
-        return time_ms([&] {
-            for (int n = 0; n < frames; ++n) {
-                pipeline_.push(inputs_[n % input_count]);
-                while (auto result = pipeline_.try_pull()) last_ = *result;
-            }
-            for (const Frame& result : pipeline_.drain()) last_ = result;
-        });
-    }
-
-    Frame result() override { return last_; }
-
-private:
-    Pipeline pipeline_;
-    std::vector<Frame> inputs_;
-    Frame last_;
-};
+std::unique_ptr<Contender> library(const Job& job) {
+    const Frame input = Frame::allocate(job.input);
+    paint(input.data(), job.input);
+    return clumen_host_to_host(CLContext::create(), {job.chain, {input}, {job.output}});
+}
 
 /// Its inputs come from the allocator that it proposes, and its outputs go straight back to their pool.
 class Element : public Contender {
@@ -134,7 +114,7 @@ void race(const Job& job, int rounds) {
     // In codes. videoconvertscale works in 8 bits, and is up to 5 off.
     constexpr int worst_peer_error = 6;
     std::vector<std::pair<std::string, std::unique_ptr<Contender>>> field;
-    field.emplace_back("library", std::make_unique<Library>(job));
+    field.emplace_back("library", library(job));
     field.emplace_back("clumenfilter", std::make_unique<Element>(filter_for(job), job));
     if (!job.peer.empty()) field.emplace_back(job.peer, std::make_unique<Element>(job.peer, job));
     field[0].second->run(1);
@@ -149,8 +129,7 @@ void race(const Job& job, int rounds) {
     std::vector<std::vector<double>> times(field.size());
     for (int round = 0; round < rounds; ++round)
         for (size_t i = 0; i < field.size(); ++i) times[i].push_back(field[i].second->run(frames) / frames);
-    std::printf("%s to %s, \"%s\"\n", job.input.pixels.name().data(), job.output.name().data(),
-                job.chain.c_str());
+    std::puts(format("{} to {}, \"{}\"", job.input.pixels.name(), job.output.name(), job.chain).c_str());
     for (size_t i = 0; i < field.size(); ++i) {
         std::vector<double> ratios(rounds);
         std::ranges::transform(times[1], times[i], ratios.begin(), std::divides());

@@ -7,9 +7,9 @@
 
 #include <clumen/base/text.h>
 
+#include "bench/limits.h"
 #include "bench/options.h"
 #include "bench/race.h"
-#include "config.h"
 
 namespace clumen::bench {
 namespace {
@@ -22,37 +22,45 @@ void enter_on_host(Race& race, const Ref<CLContext>& context, const Workload& wo
     for (const NamedSchedule& named : options.schedules)
         race.enter({.clock = "host", .contender = label(named)},
                    [&] { return clumen_host_to_host(context, work, named.schedule); });
-#ifdef HAVE_OPENCV
-    const DeviceInfo& device = context->device()->info();
-    const int threads =
-        device.type == DeviceType::Cpu ? device.compute_units : std::thread::hardware_concurrency();
-    race.enter({.clock = "host", .contender = "OpenCV", .is_peer = true},
-               [&] { return opencv_peer(work, threads); });
-#endif
+    if (!context->device()->info().unified_memory)
+        race.enter({.clock = "host", .contender = "bus limit", .is_peer = true}, [&] {
+            return bus_limit(context, {context, work});
+        });
 }
 
 void enter_on_device(Race& race, const Ref<CLContext>& context, const Workload& work,
                      const Options& options) {
-    const DeviceFrames frames(*context, work.own_input);
+    const DeviceFrames frames(context, work);
     for (const NamedSchedule& named : options.schedules)
         race.enter({.clock = "device", .contender = label(named)},
                    [&] { return clumen_on_device(context, work, named.schedule, frames); });
-    if (!options.extra_stage.empty())
-        race.enter({.clock = "device", .contender = "clumen + stage"}, [&] {
-            return clumen_on_device(context, work.with_stage(options.extra_stage),
-                                    options.schedules.front().schedule, frames);
-        });
-#ifdef HAVE_NPP
-    race.enter({.clock = "device", .contender = "NPP", .is_peer = true}, [&] { return npp_peer(work); });
-#endif
+    race.enter({.clock = "device", .contender = "memory limit", .is_peer = true},
+               [&] { return memory_limit(context, frames); });
+    if (options.extra_stage.empty()) return;
+    race.enter({.clock = "device", .contender = "clumen + stage"}, [&] {
+        Workload longer = work;
+        const size_t curve = work.pipeline.find("gamma");
+        if (curve == std::string::npos)
+            fail(ErrorCode::InvalidArgument, "--stage needs --work basic or filtered");
+        longer.pipeline.insert(curve, options.extra_stage + " ! ");
+        return clumen_on_device(context, longer, options.schedules.front().schedule, frames);
+    });
 }
 
-void measure_time(Report& report, const Ref<CLContext>& context, const Workload& work,
-                  const Options& options) {
-    Race race(work);
-    if (work.kind == Workload::Kind::Isp) race.expect(clumen_unfused(context, work));
-    for (const std::string& clock : options.clocks)
+void measure_time(Report& report, const Ref<CLContext>& context, const std::string& name,
+                  const Workload& work, const Options& options) {
+    const DeviceInfo& device = context->device()->info();
+    const int threads =
+        device.type == DeviceType::Cpu ? device.compute_units : std::thread::hardware_concurrency();
+    Race race(name, work, work.exact ? Frame{} : clumen_unfused(context, work));
+    for (const std::string& clock : options.clocks) {
         (clock == "host" ? enter_on_host : enter_on_device)(race, context, work, options);
+        for (const Peer& peer : work.peers)
+            if (peer.make && peer.clock == clock)
+                race.enter(
+                    {.clock = clock, .contender = peer.name, .is_peer = true},
+                    [&] { return peer.make(work, threads); }, peer.worst_rms);
+    }
     std::ranges::move(race.run(options.rounds), std::back_inserter(report.results));
 }
 
@@ -63,13 +71,13 @@ double resident_megabytes() {
 }
 
 /// No reference picture and no peer is made, since they would be counted.
-void measure_memory(Report& report, const Ref<CLContext>& context, const Workload& work,
-                    const Options& options) {
+void measure_memory(Report& report, const Ref<CLContext>& context, const std::string& name,
+                    const Workload& work, const Options& options) {
     for (const NamedSchedule& named : options.schedules) {
         const auto contender = clumen_host_to_host(context, work, named.schedule);
         for (int done = 0; const int frames : options.memory_frames) {
             contender->run(frames - std::exchange(done, frames));
-            report.memory.push_back({work.name, label(named), frames, resident_megabytes()});
+            report.memory.push_back({name, label(named), frames, resident_megabytes()});
         }
     }
 }
@@ -77,11 +85,11 @@ void measure_memory(Report& report, const Ref<CLContext>& context, const Workloa
 int run(const Options& options) {
     const auto context = CLContext::create(options.device);
     const DeviceInfo& device = context->device()->info();
-    Report report{format("{} ({} compute units)", device.name, device.compute_units),
-                  format("{}x{}", options.width, options.height)};
+    Report report{format("{} ({} compute units)", device.name, device.compute_units)};
     const auto measure = options.memory_frames.empty() ? measure_time : measure_memory;
-    for (const std::string& name : options.workloads)
-        measure(report, context, Workload::named(name, options.width, options.height), options);
+    for (const Recipe& recipe : recipes())
+        if (options.workloads.empty() || std::ranges::count(options.workloads, recipe.name))
+            measure(report, context, recipe.name, recipe.make(options.size.value_or(recipe.size)), options);
     std::fputs((options.json ? to_json(report) : to_table(report)).c_str(), stdout);
     return std::ranges::all_of(report.results, [](const Result& result) { return result.failure.empty(); })
                ? 0

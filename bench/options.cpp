@@ -7,8 +7,6 @@
 
 #include <clumen/base/text.h>
 
-#include "bench/workload.h"
-
 namespace clumen::bench {
 namespace {
 
@@ -46,8 +44,10 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
                                                   {"inline", WindowMode::Inline},
                                                   {"tile", WindowMode::Tile},
                                                   {"pass", WindowMode::Pass}};
-    Options options{.workloads = {"basic", "filtered"}, .schedules = {{}}};
-    std::string size = format("{}x{}", options.width, options.height);
+    Options options{.schedules = {{}}};
+    std::vector<std::string> names;
+    for (const Recipe& recipe : recipes()) names.push_back(recipe.name);
+    std::string size;
     std::vector<int> lanes;
     std::vector<int> groups;
     std::vector<std::string> windows;
@@ -58,13 +58,12 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
         "Lists are comma-separated. Every combination of --lanes, --windows, --tile and --group is run.");
     app.option_defaults()->delimiter(',');
     app.add_option("--device", options.device, "gpu, cpu, an index or part of a name");
-    app.add_option("--size", size, "Even width and height")->capture_default_str();
+    app.add_option("--size", size, "The input's even width and height; else each workload's own");
     app.add_option("--rounds", options.rounds, "Timings of each contender")
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
-    app.add_option("--work", options.workloads,
-                   "basic is rggb10 to nv12; filtered adds blur and sharpen; fast, balanced and best are isp")
-        ->check(CLI::IsMember(Workload::names()));
+    app.add_option("--work", options.workloads, "As in docs/performance.md; else all")
+        ->check(CLI::IsMember(names));
     app.add_option("--clock", options.clocks,
                    "host is from host memory to host memory; device is kernel time")
         ->check(CLI::IsMember(std::vector(options.clocks)));
@@ -80,9 +79,11 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
     app.add_flag("--json", options.json, "Print JSON instead of a table");
     try {
         app.parse(argc, argv);
-        std::tie(options.width, options.height) = parse_size("--size", size);
-        if (options.width % 2 || options.height % 2)
-            throw CLI::ValidationError("--size", "the peers need even sizes");
+        if (!size.empty()) {
+            const auto [width, height] = parse_size("--size", size);
+            if (width % 2 || height % 2) throw CLI::ValidationError("--size", "the peers need even sizes");
+            options.size = {width, height};
+        }
         sweep(options.schedules, "lanes", lanes, [](Schedule& s, int count) { s.lanes = count; });
         sweep(options.schedules, "windows", windows,
               [&](Schedule& s, const auto& mode) { s.windows = modes.at(mode); });

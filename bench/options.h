@@ -6,6 +6,8 @@
 
 #include <clumen/pipeline/schedule.h>
 
+#include "bench/workload.h"
+
 namespace clumen::bench {
 
 struct NamedSchedule {
@@ -16,9 +18,10 @@ struct NamedSchedule {
 
 struct Options {
     std::string device;
-    int width = 3840;
-    int height = 2160;
+    /// In place of each workload's own.
+    std::optional<Size> size;
     int rounds = 9;
+    /// Empty means all.
     std::vector<std::string> workloads;
     std::vector<std::string> clocks{"host", "device"};
     std::vector<NamedSchedule> schedules;

@@ -50,7 +50,7 @@ std::string figures(const Report& report, const Result& result) {
 }  // namespace
 
 std::string to_table(const Report& report) {
-    std::string text = format("{} on {}\n\n", report.size, report.device);
+    std::string text = format("On {}\n\n", report.device);
     for (const Resident& row : report.memory)
         text += format("{}, {}: {:.1f} MB resident after {} frames\n", row.work, row.contender, row.megabytes,
                        row.frames);
@@ -58,25 +58,28 @@ std::string to_table(const Report& report) {
 
     size_t width = 9;
     for (const Result& result : report.results) width = std::max(width, result.contender.size());
-    const auto line = [&](const auto& work, const auto& clock, const auto& contender, const auto& rest) {
-        text += format("{:8}  {:6}  {:{}}  {}\n", work, clock, contender, width, rest);
+    const auto line = [&](const auto& work, const auto& size, const auto& clock, const auto& contender,
+                          const auto& rest) {
+        text += format("{:14}  {:9}  {:6}  {:{}}  {}\n", work, size, clock, contender, width, rest);
     };
-    line("work", "clock", "contender", "median ms  spread  frames/s   worst    rms  speed-up");
+    line("work", "input", "clock", "contender", "median ms  spread  frames/s   worst    rms  speed-up");
     for (const Result& result : report.results)
-        line(result.work, result.clock, result.contender, figures(report, result));
+        line(result.work, result.size, result.clock, result.contender, figures(report, result));
     return text +
-           "\nSpread is the interquartile range. Worst and rms are errors, in codes, against double "
-           "precision, or for isp, against its stages run one by one.\n";
+           "\nSpread is the interquartile range. Worst and rms are errors in codes: against double "
+           "precision, the clean "
+           "picture for a denoiser, or else clumen's stages run one by one.\n";
 }
 
 std::string to_json(const Report& report) {
     using Json = nlohmann::ordered_json;
     Json json{{"device", report.device},
-              {"size", report.size},
+
               {"results", Json::array()},
               {"memory", Json::array()}};
     for (const Result& result : report.results) {
         Json& row = json["results"].emplace_back(Json{{"work", result.work},
+                                                      {"size", result.size},
                                                       {"clock", result.clock},
                                                       {"contender", result.contender},
                                                       {"worst_error", result.error.worst},

@@ -10,10 +10,11 @@ namespace clumen::bench {
 /// What was found of one contender on one workload.
 struct Result {
     std::string work;
+    std::string size;
     std::string clock;
     std::string contender;
     bool is_peer = false;
-    /// Against the double-precision reference.
+    /// Against the workload's ideal.
     reference::Difference error;
     /// Why it was not timed.
     std::string failure;
@@ -30,7 +31,6 @@ struct Resident {
 
 struct Report {
     std::string device;
-    std::string size;
     std::vector<Result> results;
     std::vector<Resident> memory;
 };

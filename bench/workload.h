@@ -1,50 +1,72 @@
 // The work that every contender is given.
 #pragma once
 
-#include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include <clumen/image/frame.h>
-
+#include "bench/contender.h"
 #include "tests/reference/image.h"
 
 namespace clumen::bench {
 
-struct Workload {
-    enum class Kind { Basic, Filtered, Isp };
+struct Workload;
 
-    Kind kind = Kind::Basic;
+struct Peer {
     std::string name;
-    /// For clumen. Its output is `nv12`.
-    std::string pipeline;
-    /// In `rggb10`, with no padding.
-    Frame input;
-    /// The same samples as clumen gets them, which for `Isp` is packed.
-    Frame own_input;
-
-    /// "basic" is black level, white balance, demosaic, matrix and sRGB curve; "filtered" adds `blur` and
-    /// `sharpen` with their defaults. "fast", "balanced" and "best" are the whole `isp` with its control
-    /// loops, beside peers that still do only the basic chain.
-    static Workload named(const std::string& name, int width, int height);
-    static std::vector<std::string> names() { return {"basic", "filtered", "fast", "balanced", "best"}; }
-
-    /// With `handler` put in before the curve.
-    Workload with_stage(const std::string& handler) const;
-
-    /// The peers' work in double precision, which but for `Isp` is clumen's too.
-    reference::Image develop() const;
+    /// Null where its library is not installed.
+    std::function<std::unique_ptr<Contender>(const Workload&, int threads)> make;
+    /// Peers have methods of their own. A missing step or a wrong format is further off than this, in codes.
+    double worst_rms = 12;
+    std::string clock = "host";
 };
 
-/// Black level, white balance and matrix as one step, from demosaiced codes to 16-bit linear RGB: three rows
-/// of three factors and an offset. Peers use it, since each further step would cost them a pass.
-std::array<std::array<float, 4>, 3> folded_matrix();
+struct Workload {
+    std::string pipeline;
+    /// One frame, or a few that play back and forth. They have no padding.
+    std::vector<Frame> clip;
+    FrameFormat output;
+    std::vector<Peer> peers;
+    /// What the clip's last frame should ideally become. Without it, that is what clumen's stages make one by
+    /// one.
+    std::function<reference::Image()> ideal;
+    /// clumen must be within a code of `ideal`. Otherwise, it is held to its stages run one by one.
+    bool exact = false;
 
-/// What `sharpen` does to luma, as a 3x3 filter over `sharpen_divisor`.
-inline constexpr std::array<int, 9> sharpen_weights{-1, -2, -1, -2, 44, -2, -1, -2, -1};
-inline constexpr int sharpen_divisor = 32;
+    const FrameFormat& input() const { return clip.front().format(); }
 
-/// How many inputs and outputs to rotate through, so that none is still in a GPU's cache when it comes round.
-size_t ring_length(const FrameFormat& input);
+    /// Which of the clip's frames is a stream's frame `index`.
+    size_t frame_at(size_t index) const {
+        const size_t period = std::max<size_t>(2 * clip.size() - 2, 1);
+        return std::min(index % period, period - index % period);
+    }
+
+    /// How many inputs and outputs to rotate through, so that none is still in a GPU's cache when it comes
+    /// round.
+    size_t ring_length() const;
+};
+
+struct Size {
+    int width = 0;
+    int height = 0;
+};
+
+struct Recipe {
+    std::string name;
+    /// Of the input, unless another is asked for.
+    Size size;
+    std::function<Workload(Size)> make;
+};
+
+std::vector<Recipe> developing_recipes();
+std::vector<Recipe> converting_recipes();
+std::vector<Recipe> enhancing_recipes();
+std::vector<Recipe> geometry_recipes();
+
+/// All of those.
+const std::vector<Recipe>& recipes();
+
+/// A path in a folder that is removed at exit, for a file that a workload or a peer needs.
+std::string scratch_file(const std::string& name);
 
 }  // namespace clumen::bench

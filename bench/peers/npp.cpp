@@ -8,7 +8,8 @@
 
 #include <clumen/base/text.h>
 
-#include "bench/contender.h"
+#include "bench/peers/peers.h"
+#include "bench/work/develop.h"
 
 namespace clumen::bench {
 namespace {
@@ -67,12 +68,12 @@ struct Gaussian {
 
 class NppPeer : public Contender {
 public:
-    explicit NppPeer(const Workload& work)
-        : filtered_(work.kind == Workload::Kind::Filtered),
-          size_{work.input.format().width, work.input.format().height},
+    NppPeer(const Frame& mosaic, bool filtered, size_t ring_length)
+        : filtered_(filtered),
+          size_{mosaic.format().width, mosaic.format().height},
           pixels_(static_cast<size_t>(size_.width) * size_.height) {
-        for (size_t count = 0; count < ring_length(work.input.format()); ++count) {
-            inputs_.push_back(allocate<Npp16u>(pixels_, work.input.data()));
+        for (size_t count = 0; count < ring_length; ++count) {
+            inputs_.push_back(allocate<Npp16u>(pixels_, mosaic.data()));
             outputs_.push_back(allocate<Npp8u>(pixels_ * 3 / 2));
         }
     }
@@ -158,8 +159,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Contender> npp_peer(const Workload& work) {
-    return std::make_unique<NppPeer>(work);
+Peer npp_develop(const Frame& mosaic, bool filtered) {
+    return {.name = "NPP",
+            .make = [=](const Workload& work,
+                        int) { return std::make_unique<NppPeer>(mosaic, filtered, work.ring_length()); },
+            .clock = "device"};
 }
 
 }  // namespace clumen::bench

@@ -3,7 +3,8 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "bench/contender.h"
+#include "bench/peers/peers.h"
+#include "bench/work/develop.h"
 #include "tests/reference/curves.h"
 
 namespace clumen::bench {
@@ -11,9 +12,10 @@ namespace {
 
 class OpenCvPeer : public Contender {
 public:
-    explicit OpenCvPeer(const Workload& work)
-        : work_(work),
-          size_(work.input.format().width, work.input.format().height),
+    OpenCvPeer(const Frame& mosaic, bool filtered)
+        : mosaic_(mosaic),
+          filtered_(filtered),
+          size_(mosaic.format().width, mosaic.format().height),
           output_(Frame::allocate({"i420",
                                    size_.width,
                                    size_.height,
@@ -40,22 +42,22 @@ private:
     }
 
     void process() {
-        const bool filtered = work_.kind == Workload::Kind::Filtered;
         // OpenCV names an order by its second row, from the second column.
-        cv::demosaicing(cv::Mat(size_, CV_16U, work_.input.data()), deep_, cv::COLOR_BayerBG2RGB);
+        cv::demosaicing(cv::Mat(size_, CV_16U, mosaic_.data()), deep_, cv::COLOR_BayerBG2RGB);
         cv::transform(deep_, corrected_, matrix_);
         corrected_.convertTo(rgb_, CV_8U, 1 / 257.0);
         cv::LUT(rgb_, curve_, rgb_);
-        cv::Mat yuv(size_.height * 3 / 2, size_.width, CV_8U, (filtered ? unfiltered_ : output_).data());
+        cv::Mat yuv(size_.height * 3 / 2, size_.width, CV_8U, (filtered_ ? unfiltered_ : output_).data());
         cv::cvtColor(rgb_, yuv, cv::COLOR_RGB2YUV_I420);
-        if (!filtered) return;
+        if (!filtered_) return;
         cv::GaussianBlur(plane(unfiltered_, 0), blurred_, {7, 7}, 1);
         cv::filter2D(blurred_, plane(output_, 0), CV_8U, sharpen_);
         for (const int index : {1, 2})
             cv::GaussianBlur(plane(unfiltered_, index), plane(output_, index), {5, 5}, 0.5);
     }
 
-    Workload work_;
+    Frame mosaic_;
+    bool filtered_;
     cv::Size size_;
     Frame output_;
     Frame unfiltered_;
@@ -68,9 +70,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Contender> opencv_peer(const Workload& work, int threads) {
-    cv::setNumThreads(threads);
-    return std::make_unique<OpenCvPeer>(work);
+Peer opencv_develop(const Frame& mosaic, bool filtered) {
+    return {"OpenCV", [=](const Workload&, int threads) {
+                cv::setNumThreads(threads);
+                return std::make_unique<OpenCvPeer>(mosaic, filtered);
+            }};
 }
 
 }  // namespace clumen::bench
