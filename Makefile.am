@@ -24,6 +24,7 @@ include xcore/local.mk
 include modules/calibration/local.mk
 include modules/io/local.mk
 include modules/lens/local.mk
+include modules/stitch/local.mk
 include modules/tuning/local.mk
 include modules/opencv/local.mk
 include modules/va/local.mk

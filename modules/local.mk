@@ -33,6 +33,8 @@ handler_sources = \
 	modules/isp/raw_denoise.cpp \
 	modules/isp/white_balance.cpp \
 	modules/surround/surround.cpp \
+	modules/stitch/blend.cpp \
+	modules/stitch/stitch.cpp \
 	modules/user/kernel.cpp
 
 handler_helpers = \
@@ -158,6 +160,24 @@ handler_helpers = \
 	modules/surround/scene.h \
 	modules/surround/sprite.cpp \
 	modules/surround/sprite.h \
+	modules/stitch/planes.h \
+	modules/stitch/bands.cpp \
+	modules/stitch/bands.h \
+	modules/stitch/cheapest_path.cpp \
+	modules/stitch/cheapest_path.h \
+	modules/stitch/course.cpp \
+	modules/stitch/course.h \
+	modules/stitch/layout_table.cpp \
+	modules/stitch/layout_table.h \
+	modules/stitch/mesh.cpp \
+	modules/stitch/mesh.h \
+	modules/stitch/panorama.cpp \
+	modules/stitch/panorama.h \
+	modules/stitch/photometry.cpp \
+	modules/stitch/photometry.h \
+	modules/stitch/refine_shifts.cpp \
+	modules/stitch/stitcher.cpp \
+	modules/stitch/stitcher.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \
@@ -238,6 +258,13 @@ kernel_sources = \
 	cl_kernel/isp/white_balance.cl \
 	cl_kernel/surround/cameras.cl \
 	cl_kernel/surround/vehicle.cl \
+	cl_kernel/stitch/bands.cl \
+	cl_kernel/stitch/blend.cl \
+	cl_kernel/stitch/layout.cl \
+	cl_kernel/stitch/mesh.cl \
+	cl_kernel/stitch/panorama.cl \
+	cl_kernel/stitch/ribbon.cl \
+	cl_kernel/stitch/thumbnail.cl \
 	cl_kernel/user/adapters.cl
 
 noinst_LTLIBRARIES += modules/libhandlers.la

@@ -12,7 +12,8 @@ tests_libreference_la_SOURCES = \
 	tests/reference/isp.cpp tests/reference/isp.h \
 	tests/reference/layout.cpp tests/reference/layout.h \
 	tests/reference/matrix.h \
-	tests/reference/sensor.cpp tests/reference/sensor.h
+	tests/reference/sensor.cpp tests/reference/sensor.h \
+	tests/reference/sphere.cpp tests/reference/sphere.h
 
 if HAVE_GTEST
 check_PROGRAMS += tests/clumen-tests
@@ -71,6 +72,7 @@ include tests/programs/local.mk
 include tests/compiler/local.mk
 include tests/tone/local.mk
 include tests/stabilize/local.mk
+include tests/stitch/local.mk
 include tests/tuning/local.mk
 include tests/user/local.mk
 endif

@@ -13,6 +13,7 @@ void run_command_line(int argc, char** argv) {
     add_calibrate_color_command(calibrate);
     add_calibrate_lens_command(calibrate);
     add_calibrate_surround_command(calibrate);
+    add_calibrate_stitch_command(calibrate);
     program.subcommand("devices", "List the OpenCL devices and the cameras").on_run(devices);
 
 #ifdef HAVE_VA

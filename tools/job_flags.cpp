@@ -14,36 +14,6 @@ void add_color_flags(const Group& group, Text prefix, Colorimetry& color) {
                  [&](Text v) { color.transfer = parse_transfer(v); });
 }
 
-void add_input_flags(const Command& command, JobOptions& job) {
-    const auto flags = std::make_shared<InputFlags>();
-    command.on_parsed([flags, &job] { flags->resolve(job); });
-    const Group group = command.group("Input");
-    const Group each = command.group("Each input (between two -i, for the first of them; elsewhere, for all)")
-                           .heard_by([flags](Text flag, std::function<void()> apply) {
-                               flags->add(flag, std::move(apply));
-                           });
-    io::InputOptions& input = job.input;
-    io::Selection& selection = job.selection;
-    group.option(
-        "-i,--input", "IN",
-        "A file, numbered files (in%04d.png), -, /dev/videoN or sim: (a simulated sensor)",
-        [flags](Text v) { flags->add_input(v); }, Given::InOrder);
-    add_layout_flags(each, input);
-    each.option("--fps", "N[/D]", "Frame rate of a camera, or of input that has none (30)",
-                [&](Text v) { input.rate = parse_rate(v); });
-    each.option("--start", "FRAME|MM:SS.s", "The first frame, counted from 0",
-                [&](Text v) { selection.start = parse_start(v); });
-    group.option("--frames", "N", "Stop after this many",
-                 [&](Text v) { selection.frames = parse_count(v, 1); });
-    group.flag("--loop", "Repeat the input until --frames or Ctrl-C", selection.loop);
-    each.option("--sensor", "S", "A camera's sensor: its sub-device, part of its name, or none",
-                [&](Text v) { input.camera.sensor = v; });
-    each.option(
-        "--camera-option", "KEY=VALUE", "Such as gain-law=linear:16, black-level=64 or memory=dmabuf",
-        [&](Text v) { input.camera.settings.push_back(v); }, Given::AsList);
-    add_color_flags(each, "--", input.color);
-}
-
 void add_processing_flags(const Group& group, JobOptions& job) {
     Schedule& schedule = job.pipeline.schedule;
     group.option("-p,--pipeline", "PIPELINE", "Handlers joined by ! (isp for Bayer input)",
@@ -91,6 +61,36 @@ void add_layout_flags(const Group& group, io::InputOptions& input) {
                  [&](Text v) { std::tie(input.pixels, input.camera.encoding) = parse_input_format(v); });
     group.option("--stride", "BYTES", "From one of their rows to the next, if padded",
                  [&](Text v) { input.stride = parse_count(v, 1); });
+}
+
+void add_input_flags(const Command& command, JobOptions& job) {
+    const auto flags = std::make_shared<InputFlags>();
+    command.on_parsed([flags, &job] { flags->resolve(job); });
+    const Group group = command.group("Input");
+    const Group each = command.group("Each input (between two -i, for the first of them; elsewhere, for all)")
+                           .heard_by([flags](Text flag, std::function<void()> apply) {
+                               flags->add(flag, std::move(apply));
+                           });
+    io::InputOptions& input = job.input;
+    io::Selection& selection = job.selection;
+    group.option(
+        "-i,--input", "IN",
+        "A file, numbered files (in%04d.png), -, /dev/videoN or sim: (a simulated sensor)",
+        [flags](Text v) { flags->add_input(v); }, Given::InOrder);
+    add_layout_flags(each, input);
+    each.option("--fps", "N[/D]", "Frame rate of a camera, or of input that has none (30)",
+                [&](Text v) { input.rate = parse_rate(v); });
+    each.option("--start", "FRAME|MM:SS.s", "The first frame, counted from 0",
+                [&](Text v) { selection.start = parse_start(v); });
+    group.option("--frames", "N", "Stop after this many",
+                 [&](Text v) { selection.frames = parse_count(v, 1); });
+    group.flag("--loop", "Repeat the input until --frames or Ctrl-C", selection.loop);
+    each.option("--sensor", "S", "A camera's sensor: its sub-device, part of its name, or none",
+                [&](Text v) { input.camera.sensor = v; });
+    each.option(
+        "--camera-option", "KEY=VALUE", "Such as gain-law=linear:16, black-level=64 or memory=dmabuf",
+        [&](Text v) { input.camera.settings.push_back(v); }, Given::AsList);
+    add_color_flags(each, "--", input.color);
 }
 
 Command add_job_command(const Command& program, Text name, Text help, JobOptions& job) {

@@ -17,6 +17,10 @@ tools_libcommand_la_SOURCES = \
 	tools/calibrate_rig.cpp \
 	tools/calibrate_rig.h \
 	tools/calibrate_surround.cpp \
+	tools/calibrate_stitch.cpp \
+	tools/calibrate_stitch.h \
+	tools/calibrate_stitch_flags.cpp \
+	tools/calibrate_stitch_report.cpp \
 	tools/channel.h \
 	tools/command_line.cpp \
 	tools/commands.h \
@@ -50,7 +54,7 @@ tools_libcommand_la_SOURCES = \
 	tools/subcommands.h \
 	tools/values.cpp \
 	tools/values.h
-tools_libcommand_la_LIBADD += $(interop_parts)
+tools_libcommand_la_LIBADD += modules/stitch/libalignment.la $(interop_parts)
 if HAVE_VA
 noinst_LTLIBRARIES += tools/libcheck.la
 tools_libcheck_la_CPPFLAGS = $(AM_CPPFLAGS) $(VA_CFLAGS)

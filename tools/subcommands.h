@@ -8,6 +8,8 @@ namespace clumen::cli {
 
 /// --size, --format and --stride.
 void add_layout_flags(const Group& group, io::InputOptions& input);
+/// -i, and all that describes each input.
+void add_input_flags(const Command& command, JobOptions& job);
 /// A subcommand with the flags for inputs, a pipeline and its output's pixels.
 Command add_job_command(const Command& program, Text name, Text help, JobOptions& job);
 
@@ -17,5 +19,6 @@ void add_compile_command(const Command& program);
 void add_calibrate_color_command(const Command& calibrate);
 void add_calibrate_lens_command(const Command& calibrate);
 void add_calibrate_surround_command(const Command& calibrate);
+void add_calibrate_stitch_command(const Command& calibrate);
 
 }  // namespace clumen::cli

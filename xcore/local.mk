@@ -60,6 +60,7 @@ xcore_libtext_la_SOURCES = xcore/base/files.cpp xcore/base/files.h xcore/base/te
 # All of libclumen, in a form that lets the tests reach what it hides.
 noinst_LTLIBRARIES += xcore/libcore.la
 xcore_libcore_la_LIBADD = modules/libhandlers.la modules/lens/liblens.la modules/tuning/libtuning.la xcore/libtext.la \
+	modules/stitch/libalignment.la \
 	$(OPENCL_LIBS)
 xcore_libcore_la_SOURCES = \
 	xcore/base/log.cpp \

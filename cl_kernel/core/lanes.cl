@@ -107,9 +107,13 @@ INLINE floatv absv(floatv value) {
 }
 
 #if ON_CPU && LANES > 1
-// Lane `index` of `values`, for each lane. It is one shuffle.
+// Lane `index` of `values`, for each lane. It is one shuffle, but the compiler may not see that in a loop.
 INLINE floatv pick_lanes(floatv values, intv index) {
-#ifdef __clang__
+#if LANES == 8 && defined(__AVX2__)
+    return __builtin_ia32_permvarsf256(values, index);
+#elif LANES == 16 && defined(__AVX512F__)
+    return __builtin_ia32_permvarsf512(values, index);
+#elif defined(__clang__)
 #define ONE(lane) values[LANE(index, lane)]
     return (floatv)(EACH_LANE(ONE));
 #undef ONE

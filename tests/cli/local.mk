@@ -25,7 +25,8 @@ tests_cli_clumen_cli_tests_SOURCES = \
 	tests/cli/stream_test.cpp \
 	tests/cli/usage_test.cpp \
 	tests/cli/y4m_test.cpp \
-	tests/isp/quality_test.cpp
+	tests/isp/quality_test.cpp \
+	tests/stitch/command_test.cpp
 if HAVE_FFMPEG
 tests_cli_clumen_cli_tests_SOURCES += tests/cli/picture_test.cpp tests/cli/video_test.cpp
 tests_cli_clumen_cli_tests_SOURCES += tests/tone/files_test.cpp

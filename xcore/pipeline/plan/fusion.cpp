@@ -66,11 +66,13 @@ std::vector<Use> find_uses(const Dataflow& flow, const Fusion& fusion, std::map<
         for (const Operand& operand : flow.nodes[index].inputs) {
             const bool window = operand.access == Access::Window;
             if (operand.access == Access::Anywhere || (window && fusion.inlined.contains(index))) continue;
+            // With no radius, a window stays within its block, whose values are at hand.
+            const bool tiled = window && (operand.radius_x > 0 || operand.radius_y > 0);
             for (const Plane& plane : operand.planes) {
-                uses.push_back({plane.id, depth, window, {operand.radius_x, operand.radius_y}});
+                uses.push_back({plane.id, depth, tiled, {operand.radius_x, operand.radius_y}});
                 if (!fusion.computes(flow, plane.id)) continue;
                 int& producer = depth_of_node[flow.producer(plane.id)];
-                producer = std::max(producer, depth + window);
+                producer = std::max(producer, depth + tiled);
             }
         }
     }

@@ -203,6 +203,8 @@ void Executor::run_host_step(const Step& step, int64_t frame) {
         readback.read.wait();
         const auto [kept, row_length, rows] = maker.statistics;
         const auto* written = reinterpret_cast<const int64_t*>(readback.host->host());
+        // With nothing to add up, what may be megabytes need not be copied.
+        if (row_length == 0) return work.run(frame_state(node.handler, frame), {written, kept});
         totals.reserve(kept + row_length);
         totals.assign(written, written + kept);
         totals.resize(kept + row_length);
