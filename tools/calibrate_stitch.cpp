@@ -25,7 +25,8 @@ void check_usage(const StitchCalibrationOptions& options) {
         fail(ErrorCode::InvalidArgument, "two outputs are both {}", io::output_name(options.output));
     if (!options.rig.empty()) {
         if (options.fov || options.model)
-            fail(ErrorCode::InvalidArgument, "a rig file has its own lenses, so --rig takes no --fov or --model");
+            fail(ErrorCode::InvalidArgument,
+                 "a rig file has its own lenses, so --rig takes no --fov or --model");
     } else if (inputs > 1 && !options.fov) {
         fail(ErrorCode::InvalidArgument, "several inputs need --fov, the degrees across each, or --rig");
     } else if (options.model == Lens::Model::Pinhole && (inputs == 1 || fov >= 170)) {
@@ -42,7 +43,8 @@ Rig ring_of(const std::vector<Frame>& frames, double fov, bool pinhole) {
         rig.cameras.push_back(
             {.name = format("camera{}", input + 1),
              .input = input,
-             .lens = pinhole ? Lens::rectilinear(width, height, fov) : Lens::equidistant(width, height, fov, width),
+             .lens = pinhole ? Lens::rectilinear(width, height, fov)
+                             : Lens::equidistant(width, height, fov, width),
              .rotation = lens::Rotation::from_angles({360.0 * input / static_cast<double>(frames.size())})});
     }
     return rig;
@@ -56,12 +58,12 @@ Rig starting_rig(const StitchCalibrationOptions& options, const std::vector<Fram
                                   : lens::load_rig(options.rig);
     check_camera_count(rig);
     if (rig.input_count() < std::ssize(frames))
-        fail(ErrorCode::InvalidArgument, "{} inputs were given, but the cameras of {} ({}) take {}", frames.size(),
-             options.rig, join(rig.names(), ", "), rig.input_count());
+        fail(ErrorCode::InvalidArgument, "{} inputs were given, but the cameras of {} ({}) take {}",
+             frames.size(), options.rig, join(rig.names(), ", "), rig.input_count());
     for (Camera& camera : rig.cameras) {
         if (camera.input >= std::ssize(frames))
-            fail(ErrorCode::InvalidArgument, "camera '{}' has no input: {} needs {}", camera.name, options.rig,
-                 counted(rig.input_count(), "input"));
+            fail(ErrorCode::InvalidArgument, "camera '{}' has no input: {} needs {}", camera.name,
+                 options.rig, counted(rig.input_count(), "input"));
         camera = camera.fitted(frames[camera.input].format().width, frames[camera.input].format().height);
     }
     return rig;
@@ -87,13 +89,15 @@ SmallPicture shrunk(const Frame& frame, int factor, std::vector<float>& samples)
     for (int y = 0; y < height * factor; ++y) {
         const uint8_t* rgb = frame.row(0, y);
         for (int x = 0; x < width * factor; ++x, rgb += 3)
-            samples[y / factor * width + x / factor] += scale * static_cast<float>(rgb[0] + 2 * rgb[1] + rgb[2]);
+            samples[y / factor * width + x / factor] +=
+                scale * static_cast<float>(rgb[0] + 2 * rgb[1] + rgb[2]);
     }
     return {SmallPlane{samples, width, height, factor}};
 }
 
-std::optional<Alignment> align_inputs(const Ref<CLContext>& context, Inputs& inputs, const std::vector<Frame>& first,
-                                      const Rig& rig, const std::vector<Seam>& seams) {
+std::optional<Alignment> align_inputs(const Ref<CLContext>& context, Inputs& inputs,
+                                      const std::vector<Frame>& first, const Rig& rig,
+                                      const std::vector<Seam>& seams) {
     std::deque<std::vector<float>> samples;
     std::vector<std::vector<SmallPicture>> frames;
     const auto keep = [&](const std::vector<Frame>& set) {
@@ -109,17 +113,21 @@ std::optional<Alignment> align_inputs(const Ref<CLContext>& context, Inputs& inp
         const auto same_size = [](const Frame& frame, const FrameFormat& shape) {
             return frame.format().width == shape.width && frame.format().height == shape.height;
         };
-        if (index % frame_spacing == 0 && std::ranges::equal(*set, formats, same_size)) keep(to_rgb(context, *set));
+        if (index % frame_spacing == 0 && std::ranges::equal(*set, formats, same_size))
+            keep(to_rgb(context, *set));
     }
     return align(rig, seams, frames);
 }
 
 void warn_of_loose_cameras(const Rig& rig, const std::vector<Match>& matches) {
     for (int camera = 0; camera < std::ssize(rig.cameras); ++camera) {
-        const auto holds = [&](const Match& match) { return std::ranges::count(match.cameras, camera) && fits(rig, match); };
+        const auto holds = [&](const Match& match) {
+            return std::ranges::count(match.cameras, camera) && fits(rig, match);
+        };
         if (std::ranges::count_if(matches, holds) < 6)
-            log(LogLevel::Warning, format("camera '{}' shares too little detail with its neighbours to be trusted",
-                                          rig.cameras[camera].name));
+            log(LogLevel::Warning,
+                format("camera '{}' shares too little detail with its neighbours to be trusted",
+                       rig.cameras[camera].name));
     }
 }
 
@@ -133,8 +141,10 @@ void calibrate_stitch(StitchCalibrationOptions options) {
     io::refuse_overwriting(sources.files, {options.output});
     if (!options.rig.empty()) sources.files.emplace_back(options.rig);
     io::OutputFile file(options.output, true);
-    const auto preview = options.preview.empty() ? nullptr : io::open_writer({.path = options.preview}, sources);
-    if (const FrameFormat rgb = FrameFormat{"rgb", 2, 2}.with_defaults(); preview && preview->choose(rgb, {}).pixels != rgb.pixels)
+    const auto preview =
+        options.preview.empty() ? nullptr : io::open_writer({.path = options.preview}, sources);
+    if (const FrameFormat rgb = FrameFormat{"rgb", 2, 2}.with_defaults();
+        preview && preview->choose(rgb, {}).pixels != rgb.pixels)
         fail(ErrorCode::InvalidArgument, "the preview is RGB, which {} cannot hold; name a .png file",
              io::output_name(options.preview));
 
@@ -156,7 +166,8 @@ void calibrate_stitch(StitchCalibrationOptions options) {
     }
     if (found.matches.empty())
         fail(ErrorCode::BadData,
-             "the overlaps show too little that matches; use a scene with distant detail all round, and check the "
+             "the overlaps show too little that matches; use a scene with distant detail all round, and "
+             "check the "
              "field of view and the order of the inputs with --preview");
     warn_of_loose_cameras(rig, found.matches);
 

@@ -12,7 +12,8 @@ constexpr int preview_height = preview_width / 2;
 using Color = std::array<uint8_t, 3>;
 
 /// A row of the table of errors.
-std::vector<std::string> errors_of(std::string name, const Rig& before, const Rig& after, std::span<const Match> matches) {
+std::vector<std::string> errors_of(std::string name, const Rig& before, const Rig& after,
+                                   std::span<const Match> matches) {
     std::vector<double> all;
     std::array<double, 2> squares{};
     int fitting = 0;
@@ -24,7 +25,8 @@ std::vector<std::string> errors_of(std::string name, const Rig& before, const Ri
     }
     if (fitting == 0) return {std::move(name), format("0 of {}", all.size()), "-", "-", "-"};
     std::ranges::sort(all);
-    return {std::move(name), format("{} of {}", fitting, all.size()), format("{:.2f}", std::sqrt(squares[0] / fitting)),
+    return {std::move(name), format("{} of {}", fitting, all.size()),
+            format("{:.2f}", std::sqrt(squares[0] / fitting)),
             format("{:.2f}", std::sqrt(squares[1] / fitting)), format("{:.2f}", all[all.size() / 2])};
 }
 
@@ -35,8 +37,11 @@ Color mean_color(const Rig& rig, const std::vector<Frame>& frames, Vec3 directio
         if (!camera.lens.sees(camera.rotation.inverse() * direction)) continue;
         const Frame& frame = frames[camera.input];
         const Vec2 place = camera.project(direction);
-        const auto nearest = [](double at, int size) { return std::clamp(static_cast<int>(std::lround(at)), 0, size - 1); };
-        const uint8_t* rgb = frame.row(0, nearest(place.y, frame.format().height)) + 3 * nearest(place.x, frame.format().width);
+        const auto nearest = [](double at, int size) {
+            return std::clamp(static_cast<int>(std::lround(at)), 0, size - 1);
+        };
+        const uint8_t* rgb = frame.row(0, nearest(place.y, frame.format().height)) +
+                             3 * nearest(place.x, frame.format().width);
         for (int c = 0; c < 3; ++c) sum[c] += rgb[c];
         ++count;
     }
@@ -57,35 +62,43 @@ void draw_dot(const Frame& panorama, Vec3 direction, int radius, const Color& co
 
 }  // namespace
 
-std::string stitch_report(const Rig& before, const Rig& after, std::span<const Seam> seams, std::span<const Match> matches) {
-    std::vector<std::vector<std::string>> errors{{"seam", "matches that fit", "RMS before", "RMS after", "median of all"}};
+std::string stitch_report(const Rig& before, const Rig& after, std::span<const Seam> seams,
+                          std::span<const Match> matches) {
+    std::vector<std::vector<std::string>> errors{
+        {"seam", "matches that fit", "RMS before", "RMS after", "median of all"}};
     for (const Seam& seam : seams) {
         std::vector<Match> own;
-        std::ranges::copy_if(matches, std::back_inserter(own), [&](const Match& match) { return match.cameras == seam.cameras; });
-        errors.push_back(errors_of(format("{} - {}", after.cameras[seam.cameras[0]].name, after.cameras[seam.cameras[1]].name),
-                                   before, after, own));
+        std::ranges::copy_if(matches, std::back_inserter(own),
+                             [&](const Match& match) { return match.cameras == seam.cameras; });
+        errors.push_back(errors_of(
+            format("{} - {}", after.cameras[seam.cameras[0]].name, after.cameras[seam.cameras[1]].name),
+            before, after, own));
     }
     if (seams.size() > 1) errors.push_back(errors_of("all", before, after, matches));
 
-    std::vector<std::vector<std::string>> cameras{{"camera", "yaw", "pitch", "roll", "center", "focal", "fov"}};
+    std::vector<std::vector<std::string>> cameras{
+        {"camera", "yaw", "pitch", "roll", "center", "focal", "fov"}};
     for (const Camera& camera : after.cameras) {
         const auto [yaw, pitch, roll] = camera.rotation.angles();
         const lens::Lens& lens = camera.lens;
         // Adding zero spells a negative one as 0.
-        cameras.push_back({camera.name, format("{:.2f}", yaw + 0), format("{:.2f}", pitch + 0), format("{:.2f}", roll + 0),
-                           format("{:.1f}, {:.1f}", lens.center.x, lens.center.y), format("{:.1f}", lens.pixels_per_radian().x),
+        cameras.push_back({camera.name, format("{:.2f}", yaw + 0), format("{:.2f}", pitch + 0),
+                           format("{:.2f}", roll + 0), format("{:.1f}, {:.1f}", lens.center.x, lens.center.y),
+                           format("{:.1f}", lens.pixels_per_radian().x),
                            lens.model == lens::Lens::Model::Pinhole ? "-" : format("{:.1f}", lens.fov)});
     }
     return format("Reprojection error, in pixels:\n{}\n{}", table(errors), table(cameras));
 }
 
-Frame draw_stitch(const Rig& rig, const std::vector<Frame>& frames, std::span<const Seam> seams, std::span<const Match> matches) {
+Frame draw_stitch(const Rig& rig, const std::vector<Frame>& frames, std::span<const Seam> seams,
+                  std::span<const Match> matches) {
     Frame panorama = Frame::allocate(FrameFormat{"rgb", preview_width, preview_height}.with_defaults());
     for (int y = 0; y < preview_height; ++y) {
         const double down = ((y + 0.5) / preview_height - 0.5) * 180 * degree;
         for (int x = 0; x < preview_width; ++x) {
             const double round = ((x + 0.5) / preview_width - 0.5) * 360 * degree;
-            const Vec3 direction{std::cos(down) * std::sin(round), std::sin(down), std::cos(down) * std::cos(round)};
+            const Vec3 direction{std::cos(down) * std::sin(round), std::sin(down),
+                                 std::cos(down) * std::cos(round)};
             std::ranges::copy(mean_color(rig, frames, direction), panorama.row(0, y) + 3 * x);
         }
     }
@@ -99,7 +112,8 @@ Frame draw_stitch(const Rig& rig, const std::vector<Frame>& frames, std::span<co
         const bool good = fits(rig, match);
         const Color color = good ? Color{0, 255, 0} : Color{255, 0, 0};
         draw_dot(panorama, *from, 2, color);
-        for (int step = 0; step <= 32 && !good; ++step) draw_dot(panorama, *from + (*to - *from) * (step / 32.0), 0, color);
+        for (int step = 0; step <= 32 && !good; ++step)
+            draw_dot(panorama, *from + (*to - *from) * (step / 32.0), 0, color);
     }
     return panorama;
 }

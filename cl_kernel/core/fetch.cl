@@ -3,13 +3,13 @@
 // A work-item takes 16 samples at a time, since a CPU's compiler would not.
 #define COPY(plane, shape)                                                                          \
     for (int x = 16 * get_global_id(0); x < shape.y && y < shape.z; x += 16 * get_global_size(0)) { \
-        global const float* from = plane + y * shape.x + x; \
-        global float* to = out + y * shape.y + x; \
-        if (x + 16 <= shape.y) \
-            for (int i = 0; i < 16; ++i) to[i] = from[i]; \
-        else \
-            for (int i = 0; i < shape.y - x; ++i) to[i] = from[i]; \
-    } \
+        global const float* from = plane + y * shape.x + x;                                         \
+        global float* to = out + y * shape.y + x;                                                   \
+        if (x + 16 <= shape.y)                                                                      \
+            for (int i = 0; i < 16; ++i) to[i] = from[i];                                           \
+        else                                                                                        \
+            for (int i = 0; i < shape.y - x; ++i) to[i] = from[i];                                  \
+    }                                                                                               \
     out += shape.y * shape.z
 
 kernel void fetch(global const float* a, int4 a_shape, global const float* b, int4 b_shape,

@@ -21,9 +21,10 @@ INLINE floatv2 band_last(floatv difference, floatv coverage, floatv mask, Here a
     return (floatv2){(mask - 1.0f) * whole, mask * whole};
 }
 
-// Adds one band to the offsets from the coarser levels, whose own difference is the second's less the first's.
-INLINE floatv2 band_add(floatv difference, floatv coverage, floatv mask, Source coarse_first, Source coarse_second,
-                        Here at, Coefficients k) {
+// Adds one band to the offsets from the coarser levels, whose own difference is the second's less the
+// first's.
+INLINE floatv2 band_add(floatv difference, floatv coverage, floatv mask, Source coarse_first,
+                        Source coarse_second, Here at, Coefficients k) {
     const float x = 0.5f * at.first - 0.25f, y = 0.5f * at.y - 0.25f;
     const floatv first = sample_row(coarse_first, x, 0.5f, y), second = sample_row(coarse_second, x, 0.5f, y);
     const floatv band = difference - coverage * (second - first);

@@ -123,7 +123,8 @@ INLINE CameraPlace camera_place(global const Layout* layout, int camera, floatv3
         const floatv across =
             near * course_at(seam->across, place.knot) + (far - near) * course_at(seam->broad, place.knot);
         const floatv3 pole = axis_of(seam, 2), d = direction;
-        const floatv3 along = {pole.y * d.z - pole.z * d.y, pole.z * d.x - pole.x * d.z, pole.x * d.y - pole.y * d.x};
+        const floatv3 along = {pole.y * d.z - pole.z * d.y, pole.z * d.x - pole.x * d.z,
+                               pole.x * d.y - pole.y * d.x};
         moved = plus(moved, plus(pole, direction, -place.sine), scale * across);
         moved = plus(moved, along, scale * near * course_at(seam->along, place.knot));
     }
@@ -134,7 +135,8 @@ INLINE CameraPlace camera_place(global const Layout* layout, int camera, floatv3
     for (int i = 0; i < CAMERA_COEFFICIENTS; ++i) k[i] = view->geometry[i];
     const LensPlace seen = camera_project(moved, k);
     Coefficients lens = k + 9;
-    const floatv to_edge = minv(minv(seen.x - lens[8], seen.y - lens[9]), minv(lens[10] - seen.x, lens[11] - seen.y));
+    const floatv to_edge =
+        minv(minv(seen.x - lens[8], seen.y - lens[9]), minv(lens[10] - seen.x, lens[11] - seen.y));
 
     const floatv angle = minv(seen.angle, view->rim_angle), a2 = angle * angle;
     const floatv r2 = a2 / (view->rim_angle * view->rim_angle), r4 = r2 * r2, r8 = r4 * r4;

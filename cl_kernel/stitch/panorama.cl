@@ -45,14 +45,16 @@ INLINE Source either(int first, Source a, Source b) {
 }
 
 // Several planes at one site's places, or one plane at those of several sites.
-INLINE void sample_sites(const Source* planes, int count, const floatv* x, const floatv* y, int sites, int cubic,
-                         floatv* out) {
+INLINE void sample_sites(const Source* planes, int count, const floatv* x, const floatv* y, int sites,
+                         int cubic, floatv* out) {
     intv inside = is_well_inside(*planes, x[0], y[0], cubic, 1 + cubic);
     UNROLL
-    for (int site = 1; site < sites; ++site) inside &= is_well_inside(*planes, x[site], y[site], cubic, 1 + cubic);
+    for (int site = 1; site < sites; ++site)
+        inside &= is_well_inside(*planes, x[site], y[site], cubic, 1 + cubic);
     if (USUALLY(all_lanes(inside))) {
         UNROLL
-        for (int i = 0; i < count * sites; ++i) out[i] = interpolate(planes[i % count], x[i % sites], y[i % sites], cubic);
+        for (int i = 0; i < count * sites; ++i)
+            out[i] = interpolate(planes[i % count], x[i % sites], y[i % sites], cubic);
     } else {
         UNROLL
         for (int i = 0; i < count * sites; ++i)
@@ -60,31 +62,33 @@ INLINE void sample_sites(const Source* planes, int count, const floatv* x, const
     }
 }
 
-#define INPUTS(name) Source name##0, Source name##1, Source name##2, Source name##3, Source name##4, Source name##5
-#define INPUT(name, n)                                                           \
-    either(n < 2, either(n == 0, name##0, name##1),                              \
+#define INPUTS(name) \
+    Source name##0, Source name##1, Source name##2, Source name##3, Source name##4, Source name##5
+#define INPUT(name, n)                              \
+    either(n < 2, either(n == 0, name##0, name##1), \
            either(n < 4, either(n == 2, name##2, name##3), either(n == 4, name##4, name##5)))
 
-// `count` planes on one grid, which are luma, chroma or RGB, from each of six inputs. What is not needed repeats
-// what is. Only chroma reads `luma`, which is the panorama's. Black is where no camera sees.
+// `count` planes on one grid, which are luma, chroma or RGB, from each of six inputs. What is not needed
+// repeats what is. Only chroma reads `luma`, which is the panorama's. Black is where no camera sees.
 //
-// A single plane is made a block at a time, as the four sites of a grid with one sample to a block. They share
-// most of the work on the mesh, and a CPU waits for their samples all at once.
+// A single plane is made a block at a time, as the four sites of a grid with one sample to a block. They
+// share most of the work on the mesh, and a CPU waits for their samples all at once.
 //
-// k: as for mesh_cell; the cameras; and the scale and offset, for x and then y, from a place in a frame to one
-// in its planes.
-INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add_a, Source add_b, Source add_c,
-                        Source weights, Source xs, Source ys, Source gains, Source table, Here at, Coefficients k,
-                        int count, int cubic, int banded) {
+// k: as for mesh_cell; the cameras; and the scale and offset, for x and then y, from a place in a frame to
+// one in its planes.
+INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add_a, Source add_b,
+                        Source add_c, Source weights, Source xs, Source ys, Source gains, Source table,
+                        Here at, Coefficients k, int count, int cubic, int banded) {
     const int sites = count == 1 ? 4 : 1, pitch = weights.pitch / 4;
-#define FOR_SITES UNROLL for (int site = 0; site < sites; ++site)
+#define FOR_SITES \
+    UNROLL        \
+    for (int site = 0; site < sites; ++site)
     MeshCell cell[4];
     FOR_SITES cell[site] = count == 1 ? mesh_cell(weights, 2 * at.first + site % 2, 2, 2 * at.y + site / 2, k)
                                       : mesh_cell(weights, at.first, at.step, at.y, k);
     floatv sum[4] = {0}, total[4] = {0};
-    _Pragma("nounroll")
-    for (int camera = 0; camera < (int)k[5]; ++camera) {
-#define FIELD(field) from_mesh(field, cell[site], camera * (int)k[4] * pitch, pitch)
+    _Pragma("nounroll") for (int camera = 0; camera < (int)k[5]; ++camera) {
+#define FIELD(field) from_mesh(field, cell[site], camera*(int)k[4] * pitch, pitch)
         floatv weight[4], most = 0.0f;
         FOR_SITES most = maxv(most, weight[site] = FIELD(weights));
         if (!any_lane(most > 0.0f)) continue;
@@ -113,7 +117,8 @@ INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add
     }
     FOR_SITES total[site] = 1.0f / maxv(total[site], 1e-6f);
 #undef FOR_SITES
-    return (floatv4){sum[0] * total[0], sum[1] * total[1 % sites], sum[2] * total[2 % sites], sum[3] * total[3 % sites]};
+    return (floatv4){sum[0] * total[0], sum[1] * total[1 % sites], sum[2] * total[2 % sites],
+                     sum[3] * total[3 % sites]};
 }
 
 // A block's four sites, each in its place.

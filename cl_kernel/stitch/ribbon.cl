@@ -46,8 +46,8 @@ INLINE floatv ribbon_mask(Here at, Coefficients k) {
 
 // Adds what one input shows to the first camera's Y, U and V less the second's. k: the input, and the inverse
 // of the factor that its planes are shrunk by.
-INLINE floatv3 ribbon_add(floatv3 difference, floatv coverage, Source y, Source u, Source v, Source xs, Source ys,
-                          Source gains, Source table, Here at, Coefficients k) {
+INLINE floatv3 ribbon_add(floatv3 difference, floatv coverage, Source y, Source u, Source v, Source xs,
+                          Source ys, Source gains, Source table, Here at, Coefficients k) {
     if (!any_lane(coverage > 0.0f)) return difference;
     global const Seam* seam = seam_at(LAYOUT(table), at.first);
     for (int side = 0; side < 2; ++side) {
@@ -61,7 +61,8 @@ INLINE floatv3 ribbon_add(floatv3 difference, floatv coverage, Source y, Source 
         const floatv4 seen = sample_planes(planes, 3, column, line, 0);
         // What clips in both pictures is white in both, whatever their gains.
         const floatv luma = minv(seen.x * gain, maxv(seen.x, 1.0f));
-        const floatv3 value = {luma, seen.y * gain + view->tint[0] * luma, seen.z * gain + view->tint[1] * luma};
+        const floatv3 value = {luma, seen.y * gain + view->tint[0] * luma,
+                               seen.z * gain + view->tint[1] * luma};
         difference = plus(difference, value, side == 0 ? 1.0f : -1.0f);
     }
     return difference;

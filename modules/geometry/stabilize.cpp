@@ -31,12 +31,12 @@ double position_of(const FrameState& frame) {
                            : static_cast<double>(frame.index) / 30;
 }
 
-std::shared_ptr<const GyroSetup> load_gyro(GyroLoader& loader, const Settings& settings, const Extent& extent) {
+std::shared_ptr<const GyroSetup> load_gyro(GyroLoader& loader, const Settings& settings,
+                                           const Extent& extent) {
     if (!settings.is_set("gyro")) return nullptr;
     const std::string& file = settings.text("gyro");
     GyroSetup setup{.name = file,
-                    .log = loader.load(file,
-                                          settings.is_set("columns") ? settings.text("columns") : ""),
+                    .log = loader.load(file, settings.is_set("columns") ? settings.text("columns") : ""),
                     .offset = number_if_set(settings, "offset").value_or(0),
                     .reach = number_if_set(settings, "search").value_or(settings.is_set("offset") ? 0 : 2),
                     .readout = number_if_set(settings, "readout", 1e-3)};

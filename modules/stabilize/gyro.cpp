@@ -25,7 +25,8 @@ Gyro::Gyro(std::shared_ptr<const GyroSetup> setup, const Extent& extent)
       optics_(setup_->optics.value_or(Optics(extent))) {
     const double first = setup_->frame_times.empty() ? 0 : setup_->frame_times.front();
     constexpr double slack = 2;
-    if (first < setup_->log->start() - slack || first > setup_->log->end()) base_ = setup_->log->start() - first;
+    if (first < setup_->log->start() - slack || first > setup_->log->end())
+        base_ = setup_->log->start() - first;
     if (setup_->is_complete()) adopt({.offset = setup_->offset + readout() / 2, .axes = *setup_->axes});
 }
 

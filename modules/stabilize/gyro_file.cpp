@@ -151,9 +151,11 @@ GyroLog parse_gyro_log(std::string_view name, std::string_view bytes, std::strin
 
 std::shared_ptr<const GyroLog> GyroLoader::load(const std::string& file, const std::string& columns) {
     std::error_code unreadable;
-    const std::tuple key{file, columns, std::filesystem::last_write_time(file, unreadable), std::filesystem::file_size(file, unreadable)};
+    const std::tuple key{file, columns, std::filesystem::last_write_time(file, unreadable),
+                         std::filesystem::file_size(file, unreadable)};
     const std::scoped_lock lock(mutex_);
-    if (!log_ || key != key_) log_ = std::make_shared<GyroLog>(parse_gyro_log(file, read_file(file), columns));
+    if (!log_ || key != key_)
+        log_ = std::make_shared<GyroLog>(parse_gyro_log(file, read_file(file), columns));
     key_ = key;
     return log_;
 }

@@ -16,8 +16,8 @@ GyroLog parse_gyro_log(std::string_view name, std::string_view bytes, std::strin
 /// In seconds, rising.
 std::vector<double> parse_frame_times(std::string_view name, std::string_view bytes);
 
-/// Keeps the log that it read last while the file stays as it is, since a chain is expanded many times to settle
-/// its formats. Thread-safe.
+/// Keeps the log that it read last while the file stays as it is, since a chain is expanded many times to
+/// settle its formats. Thread-safe.
 class GyroLoader {
 public:
     std::shared_ptr<const GyroLog> load(const std::string& file, const std::string& columns);

@@ -36,7 +36,8 @@ BandOffsets blend_bands(Graph& graph, const BandLevel& level, int levels) {
         const BandOffsets coarser = std::exchange(offsets, {});
         for (size_t channel = 0; channel < differences.size(); ++channel) {
             Stage stage = band_stage(
-                "band_last", {Operand::point({differences[channel]}), Operand::point({coverage}), Operand::point({mask})},
+                "band_last",
+                {Operand::point({differences[channel]}), Operand::point({coverage}), Operand::point({mask})},
                 mask.grid, 2);
             if (!coarser.first.empty()) {
                 stage.function = "band_add";

@@ -14,7 +14,8 @@ constexpr float unseen_difference = 0.035F;
 /// For each step of shift: what is near is most often a person.
 constexpr float nearness_cost = 0.0004F;
 constexpr float motion_cost = 0.5F;
-/// For being within `rim_steps` of a picture's edge, and for each step that one edge is nearer than the other.
+/// For being within `rim_steps` of a picture's edge, and for each step that one edge is nearer than the
+/// other.
 constexpr float rim_cost = 0.1F;
 constexpr float rim_steps = 4;
 constexpr float lopsided_cost = 0.00015F;
@@ -27,8 +28,11 @@ class KnotView {
 public:
     KnotView(const Strip& strip, int knot) {
         for (int side = 0; side < 2; ++side) {
-            const auto fill = [](Padded& to, const Column& from) { std::ranges::copy(from, to.begin() + padding); };
-            for (int i = 0; i < knot_columns; ++i) fill(values_[side][i], strip[side].luma[knot * knot_columns + i]);
+            const auto fill = [](Padded& to, const Column& from) {
+                std::ranges::copy(from, to.begin() + padding);
+            };
+            for (int i = 0; i < knot_columns; ++i)
+                fill(values_[side][i], strip[side].luma[knot * knot_columns + i]);
             for (int i = 0; i < 2; ++i) fill(values_[side][knot_columns + i], strip[side].chroma[i][knot]);
             inside_[side].fill(-1);
             fill(inside_[side], strip[side].inside[knot * knot_columns + knot_columns / 2]);
@@ -42,8 +46,9 @@ public:
         for (int i = 0; i < knot_columns + 2; ++i) {
             const float weight = i < knot_columns ? 1.0F / knot_columns : 0.7F;
             for (int row = 0; row < strip_rows; ++row)
-                difference[row] += weight * std::min(+worst_difference, std::abs(values_[0][i][first + row] -
-                                                                                 values_[1][i][second + row]));
+                difference[row] +=
+                    weight * std::min(+worst_difference,
+                                      std::abs(values_[0][i][first + row] - values_[1][i][second + row]));
         }
         Column edges;
         for (int row = 0; row < strip_rows; ++row) {
@@ -67,7 +72,8 @@ public:
                            nearness_cost * static_cast<float>(std::abs(shift));
         }
         for (size_t tap = 0; tap < weights.size(); ++tap)
-            for (size_t place = 0; place < path_places; ++place) costs[place] += weights[tap] * pairs[place + tap];
+            for (size_t place = 0; place < path_places; ++place)
+                costs[place] += weights[tap] * pairs[place + tap];
         return costs;
     }
 
@@ -182,7 +188,8 @@ void smooth(Course& course, float Knot::*member, bool closed, int passes) {
     for (int pass = 0; pass < passes; ++pass) {
         const Course before = course;
         const auto at = [&](int knot) { return before[Band::along(knot, count, closed)].*member; };
-        for (int knot = 0; knot < count; ++knot) course[knot].*member = (at(knot - 1) + 2 * at(knot) + at(knot + 1)) / 4;
+        for (int knot = 0; knot < count; ++knot)
+            course[knot].*member = (at(knot - 1) + 2 * at(knot) + at(knot + 1)) / 4;
     }
 }
 

@@ -73,7 +73,8 @@ int table_size(size_t seams) {
     return header_size + static_cast<int>(most_cameras * view_size + seams * seam_size);
 }
 
-void write_table(const Stitcher& stitcher, const lens::Rotation& turn, const Matrix3& to_rgb, std::span<float> table) {
+void write_table(const Stitcher& stitcher, const lens::Rotation& turn, const Matrix3& to_rgb,
+                 std::span<float> table) {
     const Layout& layout = stitcher.layout();
     const Rig rig = corrected(stitcher.rig(), layout.correction);
     const std::span seams = stitcher.seams();

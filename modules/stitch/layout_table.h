@@ -15,6 +15,7 @@ int ribbon_columns(std::span<const Seam> seams);
 int table_size(size_t seams);
 
 /// `turn` is from the panorama's axes to the rig's, and `to_rgb` from the YUV that the stitcher is given.
-void write_table(const Stitcher& stitcher, const lens::Rotation& turn, const Matrix3& to_rgb, std::span<float> table);
+void write_table(const Stitcher& stitcher, const lens::Rotation& turn, const Matrix3& to_rgb,
+                 std::span<float> table);
 
 }  // namespace clumen::stitching

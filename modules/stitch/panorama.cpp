@@ -26,8 +26,9 @@ std::vector<double> coefficients_for(const Mesh& mesh, size_t cameras, const Gro
     const auto [x, y] = lattice(group.grid.subsampling, group.siting);
     const double across = mesh.cells_x / group.grid.width;
     const double down = 1.0 * mesh.cells_y / group.grid.height;
-    std::vector<double> k{(x.offset + 0.5) * across, x.scale * across, (y.offset + 0.5) * down,
-                          y.scale * down, mesh.cells_y + 1.0, static_cast<double>(cameras)};
+    std::vector<double> k{(x.offset + 0.5) * across, x.scale * across,
+                          (y.offset + 0.5) * down,   y.scale * down,
+                          mesh.cells_y + 1.0,        static_cast<double>(cameras)};
     for (const AxisMap axis : {x, y}) {
         // A shrunk sample lies in the middle of those that it is the mean of.
         const double pixels = std::max<double>(factor, axis.scale);
@@ -49,21 +50,26 @@ Planes add_panorama(Graph& graph, const Rig& rig, const std::vector<Picture>& pi
 
     const CLSource source = CLSource::builtin("stitch/panorama.cl");
     const auto add_group = [&](const Group& group, const Plane& luma) {
-        Stage stage{.source = source,
-                    .function = "panorama",
-                    .inputs = {Operand::point({luma})},
-                    .outputs = 4,
-                    .coefficients = Coefficients::fixed(coefficients_for(mesh, rig.cameras.size(), group, factor)),
-                    .constants = {group.count, cubic, !mesh.offsets.empty()}};
+        Stage stage{
+            .source = source,
+            .function = "panorama",
+            .inputs = {Operand::point({luma})},
+            .outputs = 4,
+            .coefficients = Coefficients::fixed(coefficients_for(mesh, rig.cameras.size(), group, factor)),
+            .constants = {group.count, cubic, !mesh.offsets.empty()}};
         const auto read = [&](const Plane& plane) { stage.inputs.push_back(Operand::anywhere(plane)); };
         const auto channel = [&](int index) { return group.first + std::min(index, group.count - 1); };
         for (int index = 0; index < 3; ++index)
             for (const Planes& input : inputs) read(input[channel(index)]);
-        for (int index = 0; index < 3; ++index) read(mesh.offsets.empty() ? mesh.gain : mesh.offsets[channel(index)]);
+        for (int index = 0; index < 3; ++index)
+            read(mesh.offsets.empty() ? mesh.gain : mesh.offsets[channel(index)]);
         for (const Plane& field : {mesh.weight, mesh.x, mesh.y, mesh.gain, mesh.table}) read(field);
         Planes planes = graph.add(std::move(stage));
         if (group.count == 1)
-            return graph.add({.source = source, .function = "panorama_sites", .inputs = {Operand::window(planes, 0, 0)}, .grid = size});
+            return graph.add({.source = source,
+                              .function = "panorama_sites",
+                              .inputs = {Operand::window(planes, 0, 0)},
+                              .grid = size});
         planes.resize(group.count);
         return planes;
     };

@@ -71,7 +71,8 @@ Detail detail_of(const Side& side, int first, int count) {
 /// overlap serves for the widest search.
 class Patch {
 public:
-    Patch(const std::array<Detail, 2>& sides, int column, int row) : sides_(sides), column_(column), row_(row) {}
+    Patch(const std::array<Detail, 2>& sides, int column, int row)
+        : sides_(sides), column_(column), row_(row) {}
 
     /// The normalised cross-correlation.
     double correlation(Offset offset) const {
@@ -110,7 +111,8 @@ public:
         if (tried.empty()) return {};
         const auto best = *std::ranges::max_element(tried, {}, &std::pair<double, Offset>::first);
         for (const auto& [score, offset] : tried) {
-            const Offset between{(offset.along + best.second.along) / 2, (offset.across + best.second.across) / 2};
+            const Offset between{(offset.along + best.second.along) / 2,
+                                 (offset.across + best.second.across) / 2};
             if (score > best.first - 0.05 && correlation(between) < score - 0.25) return {};
         }
         return best.first < least_correlation ? std::nullopt : std::optional(best.second);
@@ -167,7 +169,8 @@ std::vector<PatchMatch> match_patches(const Strip& strip, const PatchSearch& sea
              row += row_spacing) {
             const Patch patch(sides, margin, row);
             // The second try is for lenses that overlap more than the rig says.
-            if (patch.correlation({}) == no_match && patch.correlation({0, -search.reach / 2}) == no_match) continue;
+            if (patch.correlation({}) == no_match && patch.correlation({0, -search.reach / 2}) == no_match)
+                continue;
             const std::optional<Offset> offset = patch.search(search.reach);
             std::optional<PatchMatch> match = offset ? patch.refine(*offset) : std::nullopt;
             if (!match) continue;

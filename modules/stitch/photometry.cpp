@@ -33,7 +33,8 @@ Vector robust_fit(const std::vector<Equation>& equations, const Vector& sizes, d
             fit.add(alone, 0, std::pow(noise / sizes[unknown], 2));
         }
         for (const auto& [factors, value, weight] : equations) {
-            const double error = std::inner_product(factors.begin(), factors.end(), found.begin(), -value) / scale;
+            const double error =
+                std::inner_product(factors.begin(), factors.end(), found.begin(), -value) / scale;
             fit.add(factors, value, weight / (1 + error * error));
         }
         found = fit.solve().value_or(found);
@@ -62,7 +63,8 @@ void Photometry::apply(int camera, Side& side) const {
         const Column luma = side.luma[middle];
         for (int i = 0; i < 2; ++i) {
             Column& chroma = side.chroma[i].columns[knot];
-            for (int row = 0; row < strip_rows; ++row) chroma[row] = chroma[row] * gain[row] + own.tint[i] * luma[row];
+            for (int row = 0; row < strip_rows; ++row)
+                chroma[row] = chroma[row] * gain[row] + own.tint[i] * luma[row];
         }
     }
 }
@@ -119,7 +121,8 @@ Photometry fit_photometry(std::span<const Swatch> swatches, int cameras) {
         const double weight = std::pow(std::min({yuv[0][0], yuv[1][0], 0.4F}) / 0.4, 2);
         for (int i = 0; i < 2; ++i)
             tints[i].push_back({factors, yuv[1][1 + i] / yuv[1][0] - yuv[0][1 + i] / yuv[0][0], weight});
-        for (int i = 0; i < 2; ++i) factors.push_back(vignetting_terms(radius2[0])[i] - vignetting_terms(radius2[1])[i]);
+        for (int i = 0; i < 2; ++i)
+            factors.push_back(vignetting_terms(radius2[0])[i] - vignetting_terms(radius2[1])[i]);
         gains.push_back({std::move(factors), std::log(yuv[1][0] / yuv[0][0]), weight});
     }
     Vector sizes(cameras, 0.3);
@@ -131,10 +134,13 @@ Photometry fit_photometry(std::span<const Swatch> swatches, int cameras) {
     // The gains' mean is 0. A camera that is dimmed shows its clipped highlights as grey, so all are raised
     // until none is, as far as a tenth.
     const double lift = std::min(-*std::min_element(gain.begin(), gain.begin() + cameras), 0.1);
-    const auto within = [](double value, double limit) { return static_cast<float>(std::clamp(value, -limit, limit)); };
+    const auto within = [](double value, double limit) {
+        return static_cast<float>(std::clamp(value, -limit, limit));
+    };
     Photometry found{.vignetting = {within(gain[cameras], 0.7), within(gain[cameras + 1], 0.7)}};
     for (int camera = 0; camera < cameras; ++camera)
-        found.cameras.push_back({within(gain[camera] + lift, 1.5), {within(u[camera], 0.2), within(v[camera], 0.2)}});
+        found.cameras.push_back(
+            {within(gain[camera] + lift, 1.5), {within(u[camera], 0.2), within(v[camera], 0.2)}});
     return found;
 }
 

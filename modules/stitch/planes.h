@@ -16,7 +16,8 @@ inline Picture made_like(Graph& graph, Picture picture, const Picture& first) {
     picture = to_light(graph, std::move(picture), first.color.transfer, first.color.primaries);
     if (first.model == ColorModel::Rgb) return to_rgb(graph, std::move(picture));
     if (first.model == ColorModel::Gray) return to_gray(graph, std::move(picture), first.color.matrix);
-    return to_yuv(graph, std::move(picture), first.color.matrix, first.planes[1].grid.subsampling, first.color.siting);
+    return to_yuv(graph, std::move(picture), first.color.matrix, first.planes[1].grid.subsampling,
+                  first.color.siting);
 }
 
 }  // namespace clumen::stitching

@@ -21,7 +21,8 @@ Evidence evidence_at(const Strip& strip, int knot, const Knot& found) {
     double count = 0, sum_u = 0, sum_v = 0, sum_d = 0, dd = 0;
     for (int column = knot * knot_columns; column < (knot + 1) * knot_columns; ++column) {
         const auto around = [&](const Side& side) {
-            return std::array{side.luma[column - 1].data(), side.luma[column].data(), side.luma[column + 1].data()};
+            return std::array{side.luma[column - 1].data(), side.luma[column].data(),
+                              side.luma[column + 1].data()};
         };
         const auto a = around(strip[0]);
         const auto b = around(strip[1]);
@@ -57,7 +58,8 @@ Evidence evidence_at(const Strip& strip, int knot, const Knot& found) {
 }  // namespace
 
 void refine_shifts(const Strip& strip, Course& course) {
-    // How firmly a shift is held to each neighbour's, and to what it was: a whole step across, and none along.
+    // How firmly a shift is held to each neighbour's, and to what it was: a whole step across, and none
+    // along.
     constexpr double stiff_across = 1;
     constexpr double stiff_along = 4;
     constexpr double hold_across = 0.7;

@@ -22,8 +22,9 @@ bool meet_at(const Rig& rig, std::array<int, 2> pair, Vec3 direction) {
     for (int index = 0; index < std::ssize(rig.cameras); ++index) {
         const Camera& camera = rig.cameras[index];
         const bool sees = inside_by(camera, direction) > 0;
-        if (index == pair[0] || index == pair[1] ? !sees
-                                                 : sees && angle_between(axis_of(camera), direction) < own + degree)
+        if (index == pair[0] || index == pair[1]
+                ? !sees
+                : sees && angle_between(axis_of(camera), direction) < own + degree)
             return false;
     }
     return true;
@@ -33,9 +34,12 @@ std::optional<Seam> seam_between(const Rig& rig, std::array<int, 2> pair) {
     const Vec3 apart = axis_of(rig.cameras[pair[0]]) - axis_of(rig.cameras[pair[1]]);
     if (length(apart) < 5 * degree) return {};
     Seam seam{.cameras = pair, .across = normalized(apart), .knots = knots_round, .closed = true};
-    seam.middle = normalized(cross(std::abs(seam.across.y) < 0.9 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}, seam.across));
+    seam.middle =
+        normalized(cross(std::abs(seam.across.y) < 0.9 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}, seam.across));
     seam.along = cross(seam.across, seam.middle);
-    const auto at_knot = [&](double knot) { return seam.direction((knot + 0.5) * knot_columns - 0.5, middle_row); };
+    const auto at_knot = [&](double knot) {
+        return seam.direction((knot + 0.5) * knot_columns - 0.5, middle_row);
+    };
 
     std::vector<int> met;
     for (int knot = 0; knot < knots_round; ++knot)
@@ -68,8 +72,8 @@ Vec3 Seam::direction(double column, double row) const {
 
 void check_camera_count(const Rig& rig) {
     if (rig.cameras.size() < 2 || rig.cameras.size() > most_cameras)
-        fail(ErrorCode::InvalidArgument, "stitch takes 2 to {} cameras, but the rig has {} ({})", most_cameras,
-             rig.cameras.size(), join(rig.names(), ", "));
+        fail(ErrorCode::InvalidArgument, "stitch takes 2 to {} cameras, but the rig has {} ({})",
+             most_cameras, rig.cameras.size(), join(rig.names(), ", "));
 }
 
 std::vector<Seam> find_seams(const Rig& rig) {

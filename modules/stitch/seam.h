@@ -11,12 +11,13 @@ using lens::Rig;
 using lens::Vec2;
 using lens::Vec3;
 
-/// An arc of the great circle that is equally far from two cameras' axes. Seams have their own coordinates, so
-/// neither the poles nor the panorama's left and right edges are special.
+/// An arc of the great circle that is equally far from two cameras' axes. Seams have their own coordinates,
+/// so neither the poles nor the panorama's left and right edges are special.
 struct Seam {
     /// Into `Rig::cameras`.
     std::array<int, 2> cameras{};
-    /// Unit directions in the rig's axes: to the arc's middle, along it there, and across to the first camera.
+    /// Unit directions in the rig's axes: to the arc's middle, along it there, and across to the first
+    /// camera.
     Vec3 middle;
     Vec3 along;
     Vec3 across;

@@ -28,8 +28,8 @@ public:
 
     Stitcher(Rig rig, const Options& options);
 
-    /// Takes each frame's pictures, by input. Frame 0 starts afresh and is worked out in full. Later ones each
-    /// do a part of the work, and the layout moves smoothly towards what they find.
+    /// Takes each frame's pictures, by input. Frame 0 starts afresh and is worked out in full. Later ones
+    /// each do a part of the work, and the layout moves smoothly towards what they find.
     void advance(int64_t frame, const std::vector<SmallPicture>& pictures);
 
     /// Whether `advance` reads the pictures of that frame.

@@ -60,7 +60,8 @@ StripMap::StripMap(const Rig& rig, const Seam& seam, double gamma) {
         std::vector<std::array<Node, node_rows>> nodes(columns / spacing + 1);
         for (int column = 0; column < std::ssize(nodes); ++column)
             for (int row = 0; row < node_rows; ++row)
-                nodes[column][row] = node_at(camera, seam.direction(column * spacing, row * spacing), rim, gamma);
+                nodes[column][row] =
+                    node_at(camera, seam.direction(column * spacing, row * spacing), rim, gamma);
 
         Side& side = strip[index];
         Places& places = places_[index];
