@@ -85,6 +85,21 @@ AC_ARG_WITH([libyuv], [AS_HELP_STRING([--with-libyuv], [libyuv as a peer in the 
 AS_IF([test "$with_libyuv" != no], [AC_CHECK_HEADER([libyuv.h], [with_libyuv=yes], [with_libyuv=no])])
 CLUMEN_RESULT([libyuv], [LIBYUV], [libyuv as a peer in the benchmark])
 
+dnl Nor has Halide, and Debian puts its version in its names.
+AC_ARG_WITH([halide], [AS_HELP_STRING([--with-halide], [Halide as a peer in the benchmark @<:@default: if found@:>@])])
+AS_IF([test "$with_halide" != no], [
+  AC_MSG_CHECKING([for Halide])
+  with_halide=no
+  for header in /usr/include/halide*/Halide.h; do
+    test -f "$header" || continue
+    folder=${header%/*}
+    AC_SUBST([HALIDE_CFLAGS], ["-isystem $folder"])
+    AC_SUBST([HALIDE_LIBS], ["-lHalide${folder#*/halide}"])
+    with_halide=yes
+  done
+  AC_MSG_RESULT([$with_halide])])
+CLUMEN_RESULT([halide], [HALIDE], [Halide as a peer in the benchmark])
+
 AC_ARG_WITH([npp], [AS_HELP_STRING([--with-npp=CUDA_DIR], [NVIDIA NPP as a peer in the benchmark])],
             [], [with_npp=no])
 AS_IF([test "$with_npp" = yes], [with_npp=/usr/local/cuda])

@@ -10,7 +10,8 @@ make -s -C "$root/build" dist
 mkdir -p "$work/source/build"
 tar -xf "$root"/build/clumen-*.tar.gz -C "$work/source" --strip-components=1
 cd "$work/source/build"
-../configure --quiet --enable-werror --prefix="$work/prefix" --without-ffmpeg --without-libraw --without-opencv --without-avfilter --without-libyuv \
+../configure --quiet --enable-werror --prefix="$work/prefix" --without-ffmpeg --without-libraw --without-opencv \
+    --without-avfilter --without-libyuv --without-halide \
     --without-yaml --without-xml --without-png --without-va --without-v4l2 --without-gstreamer
 make -s -j"$(nproc)"
 make -s -j"$(nproc)" tests/clumen-tests

@@ -11,7 +11,8 @@ trap 'rm -rf "$installed"' EXIT
 ln -s "$PWD/modules/opencv" "$installed/clumen"
 
 read -ra libraries <<<"$(pkg-config --cflags opencv4 libraw_r libavformat libva gstreamer-va-1.0 gtest | sed 's/-I/-isystem /g')"
-flags=(-DHAVE_CONFIG_H -Ibuild -Ibuild/include -I. -isystem "$installed" "${libraries[@]}")
+flags=(-DHAVE_CONFIG_H -Ibuild -Ibuild/include -I. -isystem "$installed" -isystem /usr/include/halide14
+    "${libraries[@]}")
 
 # The project installs neither NPP nor SYCL. To check their users, name the headers' folder in CPLUS_INCLUDE_PATH.
 can_parse() {

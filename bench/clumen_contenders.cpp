@@ -1,6 +1,8 @@
 #include "bench/clumen_contenders.h"
 
 #include <cstring>
+#include <ctime>
+#include <future>
 
 #include <clumen/clumen.h>
 
@@ -16,6 +18,7 @@ public:
     HostToHost(const Ref<CLContext>& context, const Workload& work, const PipelineOptions& options)
         : pipeline_(context, work.pipeline, options) {
         pipeline_.configure(work.input(), work.output);
+        holds_back_ = pipeline_.plan().latency > 0;
         const FrameFormat& shape = work.input();
         // A camera writes these by DMA, so filling them is not part of the time.
         const size_t count = std::max<size_t>(2 * work.clip.size() - 2, options.frames_in_flight + 1);
@@ -31,10 +34,12 @@ public:
     double run(int frames) override {
         return time_ms([&] {
             for (int index = 0; index < frames; ++index) {
-                pipeline_.push(inputs_[index % inputs_.size()]);
+                pipeline_.push(inputs_[pushed_++ % inputs_.size()]);
                 while (auto frame = pipeline_.try_pull()) last_ = *frame;
             }
-            for (const Frame& frame : pipeline_.drain()) last_ = frame;
+            // As a peer's does, the stream goes on into the next timing, unless it holds frames back.
+            if (holds_back_) pipeline_.end_stream();
+            while (auto frame = pipeline_.pull()) last_ = *frame;
         });
     }
 
@@ -43,7 +48,52 @@ public:
 private:
     Pipeline pipeline_;
     std::vector<Frame> inputs_;
+    size_t pushed_ = 0;
+    bool holds_back_ = false;
     Frame last_;
+};
+
+class CallersTime : public HostToHost {
+public:
+    using HostToHost::HostToHost;
+
+    double run(int frames) override {
+        const double before = thread_ms();
+        HostToHost::run(frames);
+        return thread_ms() - before;
+    }
+
+private:
+    static double thread_ms() {
+        timespec used{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+        return 1e3 * used.tv_sec + 1e-6 * used.tv_nsec;
+    }
+};
+
+class ManyStreams : public Contender {
+public:
+    ManyStreams(const Ref<CLContext>& context, const Workload& work, const Schedule& schedule) {
+        for (int count = 0; count < work.streams; ++count)
+            streams_.push_back(clumen_host_to_host(context, work, schedule));
+    }
+
+    /// Each stream makes `frames`, so that it starts and ends as often as one alone.
+    double run(int frames) override {
+        const double all = time_ms([&] {
+            std::vector<std::future<double>> running;
+            running.reserve(streams_.size());
+            for (const auto& stream : streams_)
+                running.push_back(std::async(std::launch::async, &Contender::run, stream.get(), frames));
+            for (auto& stream : running) stream.get();
+        });
+        return all / static_cast<double>(streams_.size());
+    }
+
+    Frame result() override { return streams_.back()->result(); }
+
+private:
+    std::vector<std::unique_ptr<Contender>> streams_;
 };
 
 class OnDevice : public Contender {
@@ -117,6 +167,15 @@ std::unique_ptr<Contender> clumen_host_to_host(const Ref<CLContext>& context, co
                                                const Schedule& schedule) {
     return std::make_unique<HostToHost>(context, work,
                                         PipelineOptions{.schedule = schedule, .use_tuning = false});
+}
+
+std::unique_ptr<Contender> clumen_caller(const Ref<CLContext>& context, const Workload& work) {
+    return std::make_unique<CallersTime>(context, work, PipelineOptions{.use_tuning = false});
+}
+
+std::unique_ptr<Contender> clumen_streams(const Ref<CLContext>& context, const Workload& work,
+                                          const Schedule& schedule) {
+    return std::make_unique<ManyStreams>(context, work, schedule);
 }
 
 std::unique_ptr<Contender> clumen_on_device(const Ref<CLContext>& context, const Workload& work,

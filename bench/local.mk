@@ -2,7 +2,7 @@ noinst_LTLIBRARIES += bench/libcontenders.la
 bench_libcontenders_la_SOURCES = \
 	bench/clumen_contenders.cpp bench/clumen_contenders.h \
 	bench/contender.h \
-	bench/workload.h
+	bench/workload.cpp bench/workload.h
 
 noinst_PROGRAMS += bench/clumen-bench
 bench_clumen_bench_CPPFLAGS = $(AM_CPPFLAGS)
@@ -10,6 +10,8 @@ bench_clumen_bench_CXXFLAGS = $(AM_CXXFLAGS)
 bench_clumen_bench_LDFLAGS = $(AM_LDFLAGS)
 bench_clumen_bench_LDADD = bench/libcontenders.la tests/libreference.la libclumen.la xcore/libtext.la $(OPENCL_LIBS)
 bench_clumen_bench_SOURCES = \
+	bench/chart.cpp bench/chart.h \
+	bench/figures.cpp bench/figures.h \
 	bench/limits.cpp bench/limits.h \
 	bench/main.cpp \
 	bench/options.cpp bench/options.h \
@@ -22,8 +24,8 @@ bench_clumen_bench_SOURCES = \
 	bench/work/develop.cpp bench/work/develop.h \
 	bench/work/enhance.cpp \
 	bench/work/geometry.cpp \
-	bench/work/scene.cpp bench/work/scene.h \
-	bench/workload.cpp
+	bench/work/recipes.cpp \
+	bench/work/scene.cpp bench/work/scene.h
 
 if HAVE_OPENCV
 bench_clumen_bench_SOURCES += \
@@ -46,6 +48,24 @@ if HAVE_LIBYUV
 bench_clumen_bench_SOURCES += bench/peers/libyuv.cpp
 bench_clumen_bench_CXXFLAGS += -fopenmp
 bench_clumen_bench_LDADD += -lyuv
+endif
+
+if HAVE_HALIDE
+bench_clumen_bench_SOURCES += bench/peers/halide.cpp
+bench_clumen_bench_CPPFLAGS += $(HALIDE_CFLAGS)
+halide_objects = bench/peers/halide-basic.o bench/peers/halide-corrected.o
+bench_clumen_bench_LDADD += $(halide_objects)
+EXTRA_bench_clumen_bench_DEPENDENCIES = $(halide_objects)
+CLEANFILES += $(halide_objects)
+
+noinst_PROGRAMS += bench/peers/halide-chains
+bench_peers_halide_chains_SOURCES = bench/peers/halide_chains.cpp
+bench_peers_halide_chains_CPPFLAGS = $(AM_CPPFLAGS) $(HALIDE_CFLAGS)
+bench_peers_halide_chains_CXXFLAGS = $(AM_CXXFLAGS)
+bench_peers_halide_chains_LDADD = $(HALIDE_LIBS)
+
+$(halide_objects): bench/peers/halide-chains$(EXEEXT)
+	$(AM_V_GEN)$< $(subst halide-,,$(basename $(@F))) $@
 endif
 
 if HAVE_NPP

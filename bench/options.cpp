@@ -66,7 +66,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
         ->check(CLI::IsMember(names));
     app.add_option("--clock", options.clocks,
                    "host is from host memory to host memory; device is kernel time")
-        ->check(CLI::IsMember(std::vector(options.clocks)));
+        ->check(CLI::IsMember({"host", "device"}));
     app.add_option("--lanes", lanes, "2x2 blocks for each work-item")->check(CLI::IsMember({1, 2, 4, 8, 16}));
     app.add_option("--windows", windows, "How window stages read")->check(CLI::IsMember(modes));
     app.add_option("--tile", tiles, "WIDTHxHEIGHT of the pixels that a work-group makes");
@@ -75,8 +75,10 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
                    "Time nothing; give resident memory after so many frames, such as 100,5000")
         ->check(CLI::Range(1, 1'000'000));
     app.add_option("--stage", options.extra_stage,
-                   "Also time the chain with this handler before its curve; it must not change the picture");
-    app.add_flag("--json", options.json, "Print JSON instead of a table");
+                   "Also time the chain with this handler before its curve; it must not change the picture")
+        ->delimiter(0);
+    app.add_option("--json", options.json_file, "Also write the figures to this file, as JSON")->delimiter(0);
+    app.add_option("--chart", options.chart_file, "Also draw the speed-ups in this SVG file")->delimiter(0);
     try {
         app.parse(argc, argv);
         if (!size.empty()) {

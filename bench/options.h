@@ -23,13 +23,15 @@ struct Options {
     int rounds = 9;
     /// Empty means all.
     std::vector<std::string> workloads;
-    std::vector<std::string> clocks{"host", "device"};
+    /// Empty means the host's, and a GPU's too.
+    std::vector<std::string> clocks;
     std::vector<NamedSchedule> schedules;
     /// If not empty, the frame counts after which to measure resident memory, instead of timing anything.
     std::vector<int> memory_frames;
     /// A handler that leaves the picture as it is. Its cost shows beside the chain without it.
     std::string extra_stage;
-    bool json = false;
+    std::string json_file;
+    std::string chart_file;
 };
 
 /// The options, or the exit status once help or a usage error has been printed.

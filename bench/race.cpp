@@ -28,20 +28,22 @@ Race::Race(std::string name, const Workload& work, Frame unfused)
       ideal_(work.ideal ? work.ideal() : reference::decode(unfused_)) {}
 
 void Race::check(Result& result, const Frame& frame, double worst_peer_rms) {
+    const bool is_peer = result.role == Role::Peer;
     // clumen is held to the documented defaults, not to what it says that it made.
-    reference::Codes& codes = expected_[result.is_peer ? result.contender : ""];
-    if (codes.empty()) codes = reference::encode(ideal_, result.is_peer ? frame.format() : work_.output);
+    reference::Codes& codes = expected_[is_peer ? result.contender : ""];
+    if (codes.empty()) codes = reference::encode(ideal_, is_peer ? frame.format() : work_.output);
     reference::Difference judged = result.error = reference::difference(frame, codes);
-    if (!result.is_peer && unfused_) judged = reference::difference(frame, reference::read_codes(unfused_));
+    if (!is_peer && unfused_) judged = reference::difference(frame, reference::read_codes(unfused_));
     const bool own_is_wrong = unfused_ ? judged.rms > worst_own_rms : judged.worst > worst_own_error;
-    if (result.is_peer ? judged.rms > worst_peer_rms : own_is_wrong)
+    if (is_peer ? judged.rms > worst_peer_rms : own_is_wrong)
         fail(ErrorCode::BadData, "wrong picture (rms {:.2f}): {}", judged.rms, judged.where);
 }
 
 void Race::enter(Result who, const std::function<std::unique_ptr<Contender>()>& make, double worst_peer_rms) {
     Entry& entry = entries_.emplace_back(Entry{std::move(who)});
     entry.result.work = name_;
-    entry.result.size = format("{}x{}", work_.input().width, work_.input().height);
+    entry.result.width = work_.input().width;
+    entry.result.height = work_.input().height;
     const auto clip_length = static_cast<int>(work_.clip.size());
     try {
         auto contender = make();

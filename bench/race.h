@@ -14,7 +14,7 @@ public:
     /// `unfused` is null for exact work.
     Race(std::string name, const Workload& work, Frame unfused);
 
-    /// `who` gives the clock, the name and whether it is a peer. Whatever `make` throws is its failure.
+    /// `who` gives the clock, the name and the role. Whatever `make` throws is its failure.
     void enter(Result who, const std::function<std::unique_ptr<Contender>()>& make,
                double worst_peer_rms = 0);
 

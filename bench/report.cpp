@@ -1,85 +1,63 @@
 #include "bench/report.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include <nlohmann/json.hpp>
 
 #include <clumen/base/text.h>
 
+#include "bench/figures.h"
+
 namespace clumen::bench {
 namespace {
 
-double quantile(std::vector<double> values, double share) {
-    std::ranges::sort(values);
-    const double place = share * (values.size() - 1);
-    return std::lerp(values[std::floor(place)], values[std::ceil(place)], place - std::floor(place));
-}
-
-double median(const std::vector<double>& values) {
-    return quantile(values, 0.5);
-}
-
-/// The interquartile range over the median.
-double spread(const std::vector<double>& values) {
-    return (quantile(values, 0.75) - quantile(values, 0.25)) / median(values);
-}
-
-/// How many times as fast as each peer on the same clock. Rounds are paired, which cancels slow drift.
-std::vector<std::pair<std::string, double>> ratios(const Report& report, const Result& ours) {
-    std::vector<std::pair<std::string, double>> found;
-    for (const Result& peer : report.results) {
-        if (ours.is_peer || !peer.is_peer || peer.times.empty()) continue;
-        if (peer.work != ours.work || peer.clock != ours.clock) continue;
-        std::vector<double> rounds = peer.times;
-        for (size_t round = 0; round < rounds.size(); ++round) rounds[round] /= ours.times[round];
-        found.emplace_back(peer.contender, median(rounds));
-    }
-    return found;
-}
-
-std::string figures(const Report& report, const Result& result) {
+std::string columns(const Report& report, const Result& result) {
     if (!result.failure.empty()) return "FAILED: " + result.failure;
-    std::string text =
-        format("{:9.4f}  {:5.1f}%  {:8.0f}  {:6.2f}  {:5.2f}", median(result.times),
-               100 * spread(result.times), 1000 / median(result.times), result.error.worst, result.error.rms);
-    for (const auto& [peer, ratio] : ratios(report, result)) text += format("  {:.2f}x {}", ratio, peer);
+    const Figures figures(report, result);
+    std::string text = format("{:9.4f}  {:5.1f}%  {:8.4f}  {:>8}  {:6.2f}  {:5.2f}", figures.median_ms,
+                              100 * figures.spread, figures.ns_per_pixel,
+                              figures.share_of_limit ? format("{:.1f}%", 100 * *figures.share_of_limit) : "",
+                              result.error.worst, result.error.rms);
+    for (const auto& [peer, speed_up] : figures.speed_ups) text += format("  {:.2f}x {}", speed_up, peer);
     return text;
+}
+
+std::string line(std::string_view work, std::string_view size, std::string_view clock,
+                 std::string_view contender, std::string_view rest) {
+    return format("{:14}  {:9}  {:6}  {:16}  {}\n", work, size, clock, contender, rest);
 }
 
 }  // namespace
 
-std::string to_table(const Report& report) {
-    std::string text = format("On {}\n\n", report.device);
-    for (const Resident& row : report.memory)
-        text += format("{}, {}: {:.1f} MB resident after {} frames\n", row.work, row.contender, row.megabytes,
-                       row.frames);
-    if (report.results.empty()) return text;
+std::string table_head(const Report& report, bool of_times) {
+    const std::string device = format("On {}\n\n", report.device);
+    if (!of_times) return device;
+    return device +
+           "Spread is the interquartile range. Worst and rms are errors in codes: against double precision, "
+           "the\n"
+           "clean picture for a denoiser, or else clumen's stages run one by one.\n\n" +
+           line("work", "input", "clock", "contender",
+                "median ms  spread  ns/pixel  of limit   worst    rms  speed-up");
+}
 
-    size_t width = 9;
-    for (const Result& result : report.results) width = std::max(width, result.contender.size());
-    const auto line = [&](const auto& work, const auto& size, const auto& clock, const auto& contender,
-                          const auto& rest) {
-        text += format("{:14}  {:9}  {:6}  {:{}}  {}\n", work, size, clock, contender, width, rest);
-    };
-    line("work", "input", "clock", "contender", "median ms  spread  frames/s   worst    rms  speed-up");
+std::string table_rows(const Report& report, const std::string& work) {
+    std::string text;
+    for (const Resident& row : report.memory)
+        if (row.work == work)
+            text += format("{}, {}: {:.1f} MB resident after {} frames\n", work, row.contender, row.megabytes,
+                           row.frames);
     for (const Result& result : report.results)
-        line(result.work, result.size, result.clock, result.contender, figures(report, result));
-    return text +
-           "\nSpread is the interquartile range. Worst and rms are errors in codes: against double "
-           "precision, the clean "
-           "picture for a denoiser, or else clumen's stages run one by one.\n";
+        if (result.work == work)
+            text += line(work, format("{}x{}", result.width, result.height), result.clock, result.contender,
+                         columns(report, result));
+    return text;
 }
 
 std::string to_json(const Report& report) {
     using Json = nlohmann::ordered_json;
-    Json json{{"device", report.device},
-
-              {"results", Json::array()},
-              {"memory", Json::array()}};
+    Json json{{"device", report.device}, {"results", Json::array()}, {"memory", Json::array()}};
     for (const Result& result : report.results) {
         Json& row = json["results"].emplace_back(Json{{"work", result.work},
-                                                      {"size", result.size},
+                                                      {"width", result.width},
+                                                      {"height", result.height},
                                                       {"clock", result.clock},
                                                       {"contender", result.contender},
                                                       {"worst_error", result.error.worst},
@@ -88,10 +66,13 @@ std::string to_json(const Report& report) {
             row["failure"] = result.failure;
             continue;
         }
-        row["median_ms"] = median(result.times);
-        row["spread"] = spread(result.times);
+        const Figures figures(report, result);
+        row["median_ms"] = figures.median_ms;
+        row["spread"] = figures.spread;
+        row["ns_per_pixel"] = figures.ns_per_pixel;
+        if (figures.share_of_limit) row["share_of_limit"] = *figures.share_of_limit;
+        for (const auto& [peer, speed_up] : figures.speed_ups) row["speed_up"][peer] = speed_up;
         row["rounds_ms"] = result.times;
-        for (const auto& [peer, ratio] : ratios(report, result)) row["speed_up"][peer] = ratio;
     }
     for (const Resident& row : report.memory)
         json["memory"].push_back({{"work", row.work},

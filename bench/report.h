@@ -7,13 +7,21 @@
 
 namespace clumen::bench {
 
+enum class Role {
+    Own,
+    Peer,
+    Limit,  ///< It only moves the bytes.
+};
+
 /// What was found of one contender on one workload.
 struct Result {
     std::string work;
-    std::string size;
+    /// Of the input.
+    int width = 0;
+    int height = 0;
     std::string clock;
     std::string contender;
-    bool is_peer = false;
+    Role role = Role::Own;
     /// Against the workload's ideal.
     reference::Difference error;
     /// Why it was not timed.
@@ -35,7 +43,10 @@ struct Report {
     std::vector<Resident> memory;
 };
 
-std::string to_table(const Report& report);
+/// A table, in parts that can be printed as they are measured.
+std::string table_head(const Report& report, bool of_times);
+std::string table_rows(const Report& report, const std::string& work);
+
 std::string to_json(const Report& report);
 
 }  // namespace clumen::bench

@@ -30,17 +30,6 @@ size_t Workload::ring_length() const {
     return std::clamp<size_t>(past_any_cache / FrameLayout::of(input()).bytes, 8, 256);
 }
 
-const std::vector<Recipe>& recipes() {
-    static const std::vector<Recipe> all = [] {
-        std::vector<Recipe> list;
-        for (const auto family :
-             {developing_recipes, converting_recipes, enhancing_recipes, geometry_recipes})
-            std::ranges::move(family(), std::back_inserter(list));
-        return list;
-    }();
-    return all;
-}
-
 std::string scratch_file(const std::string& name) {
     static const ScratchFolder folder;
     return format("{}/{}", folder.path, name);

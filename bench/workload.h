@@ -32,6 +32,10 @@ struct Workload {
     std::function<reference::Image()> ideal;
     /// clumen must be within a code of `ideal`. Otherwise, it is held to its stages run one by one.
     bool exact = false;
+    /// Above one, so many pipelines on one context, each with a thread, are timed beside one alone.
+    int streams = 1;
+    /// The calling thread's own time is given too.
+    bool times_caller = false;
 
     const FrameFormat& input() const { return clip.front().format(); }
 

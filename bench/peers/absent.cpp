@@ -28,6 +28,12 @@ Peer npp_develop(const Frame&, bool) {
 }
 #endif
 
+#ifndef HAVE_HALIDE
+Peer halide_develop(bool) {
+    return {};
+}
+#endif
+
 #ifndef HAVE_LIBYUV
 Peer libyuv_to_rgba() {
     return {};

@@ -9,6 +9,8 @@ namespace clumen::bench {
 Peer opencv_develop(const Frame& mosaic, bool filtered);
 /// The same in device time, by CUDA events.
 Peer npp_develop(const Frame& mosaic, bool filtered);
+/// The basic chain, and if `corrected`, with bad pixels mended and luma sharpened.
+Peer halide_develop(bool corrected);
 
 Peer opencv_to_rgba();
 Peer libyuv_to_rgba();

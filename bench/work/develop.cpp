@@ -11,15 +11,18 @@
 #include "bench/peers/peers.h"
 #include "tests/reference/enhance.h"
 #include "tests/reference/frames.h"
+#include "tests/reference/isp.h"
 #include "tests/reference/sensor.h"
 
 namespace clumen::bench {
 namespace {
 
-constexpr double black = 64;
-constexpr double white = 1023;
-constexpr reference::Triple gains{1.9, 1, 1.6};
-constexpr reference::Matrix matrix{1.6, -0.5, -0.1, -0.3, 1.5, -0.2, 0, -0.6, 1.6};
+/// What is done besides black level, white balance, demosaic, matrix and sRGB curve.
+enum class Extras {
+    None,
+    Corrected,  ///< `bad-pixel` and `sharpen`.
+    Filtered,   ///< `blur` and `sharpen`.
+};
 
 /// Coloured waves under a chequered shadow, with noise: smooth enough that any fair demosaic gives much the
 /// same picture, and busy enough that no branch or table look-up is flattered.
@@ -31,58 +34,85 @@ Frame capture(Size size) {
         const int color = x % 2 + y % 2;
         const double wave = 0.5 + 0.4 * std::sin(x / (23.0 + 9 * color) + y / (61.0 - 17 * color));
         const double light = (x / 96 + y / 96) % 2 ? 1 : 0.25;
-        return black + (white - black) * wave * light / gains[color] + noise(random);
+        return black_level + (white_level - black_level) * wave * light / gains[color] + noise(random);
     };
     Frame frame = Frame::allocate({"rggb10", width, height});
     reference::write_codes({reference::generate(width, height, code)}, frame);
     return frame;
 }
 
-reference::Image develop(const Frame& mosaic, bool filtered) {
-    using namespace reference;
-    Image image = white_balance(black_level(decode(mosaic), {black}), gains);
-    image = color_matrix(demosaic(image, Demosaic::Malvar), matrix);
-    image = gamma(std::move(image), {Transfer::Srgb});
-    return filtered ? sharpen(blur(std::move(image))) : image;
+reference::Image develop(const Frame& mosaic, Extras extras) {
+    reference::Image image = reference::black_level(reference::decode(mosaic), {black_level});
+    if (extras == Extras::Corrected) image = reference::bad_pixel(image);
+    image =
+        reference::demosaic(reference::white_balance(std::move(image), gains), reference::Demosaic::Malvar);
+    image = reference::gamma(reference::color_matrix(std::move(image), color_matrix), {Transfer::Srgb});
+    if (extras == Extras::Filtered) image = reference::blur(std::move(image));
+    return extras == Extras::None ? image : reference::sharpen(std::move(image));
 }
 
-/// Black level, white balance, demosaic, matrix and sRGB curve; then perhaps `blur` and `sharpen`.
-Workload basic_chain(Size size, bool filtered) {
+Workload basic_chain(Size size, Extras extras) {
     const Frame mosaic = capture(size);
-    return {
-        .pipeline = format(
-            "black-level level={} ! white-balance r={} b={} ! demosaic method=malvar ! color-matrix m={} ! "
-            "gamma curve=srgb{}",
-            black, gains[0], gains[2], to_string(std::vector(matrix.begin(), matrix.end())),
-            filtered ? " ! blur ! sharpen" : ""),
+    const bool corrected = extras == Extras::Corrected;
+    const bool filtered = extras == Extras::Filtered;
+    Workload work{
+        .pipeline = format("black-level level={}{} ! white-balance r={} b={} ! demosaic method=malvar ! "
+                           "color-matrix m={} ! gamma curve=srgb{}{}",
+                           black_level, corrected ? " ! bad-pixel" : "", gains[0], gains[2],
+                           to_string(std::vector(color_matrix.begin(), color_matrix.end())),
+                           filtered ? " ! blur" : "", extras != Extras::None ? " ! sharpen" : ""),
         .clip = {mosaic},
         .output = {"nv12"},
-        .peers = {opencv_develop(mosaic, filtered), npp_develop(mosaic, filtered)},
-        .ideal = [=] { return develop(mosaic, filtered); },
-        .exact = true};
+        .ideal = [=] { return develop(mosaic, extras); },
+        // bad-pixel decides on a threshold.
+        .exact = !corrected};
+    if (!corrected) work.peers = {opencv_develop(mosaic, filtered), npp_develop(mosaic, filtered)};
+    if (!filtered) work.peers.push_back(halide_develop(corrected));
+    return work;
 }
 
 /// The whole `isp` with its control loops, on packed samples, beside peers that still do only the basic
 /// chain.
 Workload whole_isp(Size size, const char* quality) {
-    Workload work = basic_chain(size, false);
+    Workload work = basic_chain(size, Extras::None);
     const Frame packed = Frame::allocate({"rggb10p", size.width, size.height});
     reference::write_codes(reference::read_codes(work.clip.front()), packed);
-    work.pipeline = format("isp quality={} black-level.level={}", quality, black);
+    work.pipeline = format("isp quality={} black-level.level={}", quality, black_level);
     work.clip = {packed};
+    work.peers.pop_back();
     work.exact = false;
+    return work;
+}
+
+Workload alone(Workload work, int streams = 1) {
+    work.peers.clear();
+    work.streams = streams;
+    return work;
+}
+
+Workload overhead(Size size) {
+    Workload work = alone(whole_isp(size, "balanced"));
+    work.times_caller = true;
     return work;
 }
 
 }  // namespace
 
 std::vector<Recipe> developing_recipes() {
+    constexpr Size full_hd{1920, 1080};
     constexpr Size uhd{3840, 2160};
-    std::vector<Recipe> list{{"basic", uhd, [](Size size) { return basic_chain(size, false); }},
-                             {"filtered", uhd, [](Size size) { return basic_chain(size, true); }}};
+    const auto basic_alone = [](Size size) { return alone(basic_chain(size, Extras::None)); };
+    std::vector<Recipe> list{
+        {"basic", uhd, [](Size size) { return basic_chain(size, Extras::None); }},
+        {"corrected", uhd, [](Size size) { return basic_chain(size, Extras::Corrected); }},
+        {"filtered", uhd, [](Size size) { return basic_chain(size, Extras::Filtered); }},
+        {"basic-720p", {1280, 720}, basic_alone},
+        {"basic-8k", {7680, 4320}, basic_alone},
+        {"streams", full_hd, [](Size size) { return alone(basic_chain(size, Extras::None), 8); }},
+        {"overhead", {64, 64}, overhead}};
     for (const char* quality : {"fast", "balanced", "best"})
         list.push_back(
-            {format("isp-{}", quality), {1920, 1080}, [=](Size size) { return whole_isp(size, quality); }});
+            {format("isp-{}", quality), full_hd, [=](Size size) { return whole_isp(size, quality); }});
     return list;
 }
 
@@ -90,9 +120,10 @@ std::array<std::array<float, 4>, 3> folded_matrix() {
     std::array<std::array<float, 4>, 3> rows{};
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 3; ++column) {
-            const double factor = matrix[row * 3 + column] * gains[column] * 65535 / (white - black);
+            const double factor =
+                color_matrix[row * 3 + column] * gains[column] * 65535 / (white_level - black_level);
             rows[row][column] = static_cast<float>(factor);
-            rows[row][3] -= static_cast<float>(factor * black);
+            rows[row][3] -= static_cast<float>(factor * black_level);
         }
     }
     return rows;

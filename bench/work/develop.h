@@ -3,9 +3,13 @@
 
 #include <array>
 
-#include "bench/workload.h"
-
 namespace clumen::bench {
+
+/// In `rggb10`'s codes.
+inline constexpr double black_level = 64;
+inline constexpr double white_level = 1023;
+inline constexpr std::array<double, 3> gains{1.9, 1, 1.6};
+inline constexpr std::array<double, 9> color_matrix{1.6, -0.5, -0.1, -0.3, 1.5, -0.2, 0, -0.6, 1.6};
 
 /// Black level, white balance and matrix as one step, from demosaiced codes to 16-bit linear RGB: three rows
 /// of three factors and an offset. Peers use it, since each further step would cost them a pass.
