@@ -15,9 +15,11 @@ tests_libreference_la_SOURCES = \
 	tests/reference/sensor.cpp tests/reference/sensor.h \
 	tests/reference/sphere.cpp tests/reference/sphere.h
 
+EXTRA_DIST += tests/in_shards.sh
+
 if HAVE_GTEST
 check_PROGRAMS += tests/clumen-tests
-TESTS += tests/clumen-tests
+TESTS += tests/in_shards.sh
 tests_clumen_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
 # See tests/support/cl_calls.h.
 tests_clumen_tests_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=clCreateBuffer -Wl,--wrap=clFinish -Wl,--wrap=clBuildProgram

@@ -76,7 +76,8 @@ TEST(Parser, EveryNumberIsHeldToItsDeclaredRange) {
             if (parameter.type != Parameter::Type::Number && parameter.type != Parameter::Type::Integer)
                 continue;
             const auto with = [&](double value) {
-                return format("{} {}={}", handler.name, parameter.name, value);
+                const char* needed = handler.name == "stabilize" ? "gyro=log.csv" : "";
+                return format("{} {} {}={}", handler.name, needed, parameter.name, value);
             };
             const std::string range = format("{} to {}", parameter.minimum, parameter.maximum);
             EXPECT_NO_THROW(Pipeline::check(with(parameter.minimum) + " ! " + with(parameter.maximum)));

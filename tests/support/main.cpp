@@ -7,9 +7,11 @@
 #include <clumen/base/log.h>
 
 int main(int argc, char** argv) {
-    // Compiled kernels go beside the program, not into the user's own cache.
+    // PoCL compiles a program a second time to give the binary that clumen's cache wants. Its own cache
+    // serves, and goes beside the program, not into the user's.
     const auto cache = std::filesystem::absolute(argv[0]).parent_path() / "kernel-cache";
-    setenv("CLUMEN_CACHE_DIR", cache.c_str(), /*overwrite=*/0);
+    setenv("POCL_CACHE_DIR", cache.c_str(), /*overwrite=*/0);
+    setenv("CLUMEN_CACHE_DIR", "", /*overwrite=*/0);
     // Tests read the warnings, whatever the user likes to see.
     setenv("CLUMEN_LOG", "warning", /*overwrite=*/1);
     clumen::set_log_sink([](clumen::LogLevel level, std::string_view message) {
