@@ -204,11 +204,13 @@ kernel_sources = \
 	cl_kernel/color/spline.cl \
 	cl_kernel/color/tone_curve.cl \
 	cl_kernel/core/chroma.cl \
+	cl_kernel/core/codes.cl \
 	cl_kernel/core/color.cl \
 	cl_kernel/core/curves.cl \
 	cl_kernel/core/element.cl \
 	cl_kernel/core/fetch.cl \
 	cl_kernel/core/lanes.cl \
+	cl_kernel/core/linear.cl \
 	cl_kernel/core/math.cl \
 	cl_kernel/core/mesh.cl \
 	cl_kernel/core/pyramid.cl \
@@ -217,6 +219,7 @@ kernel_sources = \
 	cl_kernel/core/sample.cl \
 	cl_kernel/core/source.cl \
 	cl_kernel/core/stage.cl \
+	cl_kernel/core/strip.cl \
 	cl_kernel/core/sum.cl \
 	cl_kernel/core/tile.cl \
 	cl_kernel/core/warp.cl \
@@ -248,10 +251,9 @@ kernel_sources = \
 	cl_kernel/geometry/stabilize.cl \
 	cl_kernel/geometry/track.cl \
 	cl_kernel/isp/bad_pixel.cl \
-	cl_kernel/isp/black_level.cl \
+	cl_kernel/isp/black_estimate.cl \
 	cl_kernel/isp/demosaic.cl \
 	cl_kernel/isp/demosaic_directional.cl \
-	cl_kernel/isp/exposure.cl \
 	cl_kernel/isp/lens_shading.cl \
 	cl_kernel/isp/raw_denoise.cl \
 	cl_kernel/isp/statistics.cl \

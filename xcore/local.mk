@@ -117,8 +117,11 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/chain.h \
 	xcore/pipeline/codegen/kernel_writer.cpp \
 	xcore/pipeline/codegen/kernel_writer.h \
+	xcore/pipeline/codegen/loads.cpp \
+	xcore/pipeline/codegen/loads.h \
 	xcore/pipeline/codegen/phase_writer.cpp \
 	xcore/pipeline/codegen/phase_writer.h \
+	xcore/pipeline/codegen/place.h \
 	xcore/pipeline/codegen/signature.cpp \
 	xcore/pipeline/codegen/signature.h \
 	xcore/pipeline/codegen/stores.cpp \
@@ -126,6 +129,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/codegen/survey_writer.cpp \
 	xcore/pipeline/codegen/survey_writer.h \
 	xcore/pipeline/codegen/type_name.h \
+	xcore/pipeline/combined_coefficients.h \
 	xcore/pipeline/dataflow.h \
 	xcore/pipeline/graph.cpp \
 	xcore/pipeline/handler.cpp \
@@ -141,6 +145,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/lower/filter_table.h \
 	xcore/pipeline/lower/host_planes.cpp \
 	xcore/pipeline/lower/host_planes.h \
+	xcore/pipeline/lower/linear.cpp \
+	xcore/pipeline/lower/linear.h \
 	xcore/pipeline/lower/mapping.cpp \
 	xcore/pipeline/lower/mapping.h \
 	xcore/pipeline/lower/pass_program.cpp \
@@ -162,6 +168,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/pipeline.cpp \
 	xcore/pipeline/plan/cutting.cpp \
 	xcore/pipeline/plan/cutting.h \
+	xcore/pipeline/plan/folding.cpp \
+	xcore/pipeline/plan/folding.h \
 	xcore/pipeline/plan/fusion.cpp \
 	xcore/pipeline/plan/fusion.h \
 	xcore/pipeline/plan/grouping.cpp \

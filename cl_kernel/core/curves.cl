@@ -2,29 +2,45 @@
 #include "core/math.cl"
 #include "core/stage.cl"
 
-// sRGB and BT.709: slope * x below the knee, (1 + lift) * x^power - lift above. k: knee, slope, power, lift.
+// A gain times x to a power that the host knows, and `plus`, for x from 2^-31; past 2^31 it grows no more. A
+// CPU looks up the exponent's part, three bits at a time, and has a polynomial for the mantissa's. k: the
+// power, the gain, eight factors for the low bits and eight for the high, and the polynomial.
+INLINE floatv known_power(floatv x, float plus, Coefficients k) {
+#if ON_CPU
+    const intv bits = as_intv(minv(x, 0x1p31f));
+    const floatv m = as_floatv(bits & 0x007fffff | 0x3f800000);
+    const floatv of_mantissa = ((((k[23] * m + k[22]) * m + k[21]) * m + k[20]) * m + k[19]) * m + k[18];
+    return pick_of_8(k + 2, bits >> 23) * pick_of_8(k + 10, bits >> 26) * of_mantissa + plus;
+#else
+    return k[1] * exp2v(k[0] * log2v(minv(x, 0x1p31f))) + plus;
+#endif
+}
+
+// sRGB and BT.709: a straight part below a knee, and a lifted power above.
+// k: the knee, the slope, the lift, and then as known_power.
 INLINE floatv encode_toe(floatv x, Here at, Coefficients k) {
-    return x < k[0] ? x * k[1] : exp2v(k[2] * log2v(x)) * (1.0f + k[3]) - k[3];
+    const floatv curved = known_power(x, -k[2], k + 3);
+    return x < k[0] ? x * k[1] : curved;
 }
 
 INLINE floatv decode_toe(floatv value, Here at, Coefficients k) {
-    const float scale = 1.0f / (1.0f + k[3]);
-    const floatv curved = exp2v(minv(1.0f / k[2] * log2v(value * scale + k[3] * scale), 126.0f));
-    return value < k[0] * k[1] ? value * (1.0f / k[1]) : curved;
+    const floatv curved = known_power(value + k[2], 0.0f, k + 3);
+    return value < k[0] ? value * k[1] : curved;
 }
 
-// The same curves for 8-bit output, clipped to 0..1, at a third of the work on a CPU: quartics in the square
-// root, within 0.2 of a code. Their even part is worked out while the root is awaited. Below the knee, the
-// straight part is the lesser.
-#define COARSE_CURVE(name, slope, knee, c0, c1, c2, c3, c4)                                                \
-    INLINE floatv name(floatv x, Here at, Coefficients k) {                                                \
-        const floatv t = clamp_positive(x, knee, 1.0f);                                                    \
-        return clamp_positive(x * slope, 0.0f, native_sqrt(t) * (c3 * t + c1) + ((c4 * t + c2) * t + c0)); \
-    }
-COARSE_CURVE(encode_srgb_coarsely, 12.92f, 0.0031308f, -0.03700736f, 1.447929f, -0.9449586f, 0.8429117f,
-             -0.3096216f)
-COARSE_CURVE(encode_bt709_coarsely, 4.5f, 0.018f, -0.08556158f, 1.294553f, -0.4138341f, 0.3024996f,
-             -0.0977797f)
+// The same curves for 8-bit output, clipped to 0..1, within 0.22 of a code, and at a quarter of the work on a
+// CPU. The curve over x is a polynomial in an inverse square root, capped by the slope of the straight part.
+INLINE floatv encode_srgb_coarsely(floatv x, Here at, Coefficients k) {
+    x = clamp_to_unit(x);
+    const floatv r = rough_inverse_root(x + 0.00766667f);
+    return x * minv((0.03435111f * r + 1.0754838f) * r - 0.10589273f, 12.92f);
+}
+
+INLINE floatv encode_bt709_coarsely(floatv x, Here at, Coefficients k) {
+    x = clamp_to_unit(x);
+    const floatv r = rough_inverse_root(x + 0.01226887f);
+    return x * minv(((0.01173511f - 0.00867631f * r) * r + 1.0258183f) * r - 0.02228673f, 4.5f);
+}
 
 // k: the power.
 INLINE floatv apply_power(floatv x, Here at, Coefficients k) {

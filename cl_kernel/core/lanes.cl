@@ -9,6 +9,13 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("nounroll")
+// For rare loops, which a CPU should keep small, and whose arrays a GPU should keep in registers.
+#if ON_CPU
+#define UNROLL_ON_GPU NO_UNROLL
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
 #define USUALLY(condition) __builtin_expect(condition, 1)
 
 // EACH_LANE(F) is F(0), F(1), ...; F gets a hexadecimal digit for LANE and LANE_INDEX.
@@ -31,6 +38,9 @@
 #if ON_CPU && LANES == 8 && defined(__AVX__)
 #define any_lane(condition) (__builtin_ia32_movmskps256(as_float8(condition)) != 0)
 #define all_lanes(condition) (__builtin_ia32_movmskps256(as_float8(condition)) == 0xff)
+#elif ON_CPU && LANES == 16 && defined(__AVX512DQ__)
+#define any_lane(condition) (__builtin_ia32_cvtd2mask512(as_int16(condition)) != 0)
+#define all_lanes(condition) (__builtin_ia32_cvtd2mask512(as_int16(condition)) == 0xffff)
 #else
 #define any_lane(condition) any(condition)
 #define all_lanes(condition) all(condition)
@@ -102,19 +112,38 @@ INLINE floatv clamp_positive(floatv value, floatv low, floatv high) {
 #endif
 }
 
+#ifdef __NV_CL_C_VERSION
+// Defines `name` as one of NVIDIA's instructions, lane by lane. Its built-ins keep denormal numbers whatever
+// the build options say, which costs them up to three instructions more.
+#define NVIDIA_INSTRUCTION(name, instruction)                                                            \
+    INLINE floatv name(floatv x) {                                                                       \
+        UNROLL                                                                                           \
+        for (int lane = 0; lane < LANES; ++lane) asm(instruction " %0, %0;" : "+f"(((float*)&x)[lane])); \
+        return x;                                                                                        \
+    }
+NVIDIA_INSTRUCTION(clamp_to_unit, "cvt.ftz.sat.f32.f32")
+#else
+INLINE floatv clamp_to_unit(floatv value) {
+    return clamp_positive(value, 0.0f, 1.0f);
+}
+#endif
+
 INLINE floatv absv(floatv value) {
     return as_floatv(as_intv(value) & 0x7fffffff);
 }
 
-#if ON_CPU && LANES > 1
-// Lane `index` of `values`, for each lane. It is one shuffle, but the compiler may not see that in a loop.
+#if ON_CPU
+// Lane `index` modulo LANES of `values`, for each lane. It is one shuffle, but the compiler may not see that
+// in a loop.
 INLINE floatv pick_lanes(floatv values, intv index) {
-#if LANES == 8 && defined(__AVX2__)
+#if LANES == 1
+    return values;
+#elif LANES == 8 && defined(__AVX2__)
     return __builtin_ia32_permvarsf256(values, index);
 #elif LANES == 16 && defined(__AVX512F__)
     return __builtin_ia32_permvarsf512(values, index);
 #elif defined(__clang__)
-#define ONE(lane) values[LANE(index, lane)]
+#define ONE(lane) values[LANE(index, lane) & (LANES - 1)]
     return (floatv)(EACH_LANE(ONE));
 #undef ONE
 #else
@@ -123,7 +152,7 @@ INLINE floatv pick_lanes(floatv values, intv index) {
 }
 #endif
 
-// Entry `index`, 0 to 7, of eight numbers.
+// One of eight numbers, by the low three bits of `index`.
 INLINE floatv pick_of_8(const float* entries, intv index) {
 #if ON_CPU && LANES >= 8
 #define ONE(lane) entries[LANE_INDEX(lane) % 8]
@@ -131,7 +160,7 @@ INLINE floatv pick_of_8(const float* entries, intv index) {
 #undef ONE
 #else
 #define PAIR(first) ((index & 1) != 0 ? (floatv)entries[first + 1] : (floatv)entries[first])
-    return index < 4 ? (index < 2 ? PAIR(0) : PAIR(2)) : (index < 6 ? PAIR(4) : PAIR(6));
+    return (index & 4) == 0 ? ((index & 2) == 0 ? PAIR(0) : PAIR(2)) : ((index & 2) == 0 ? PAIR(4) : PAIR(6));
 #undef PAIR
 #endif
 }
@@ -147,6 +176,13 @@ INLINE int mirror(int index, int size) {
     index = index < 0 ? -index : index;
     if (index >= period) index %= period;
     return index < size ? index : period - index;
+}
+
+// The same in a few instructions, for an index within some tens of the plane.
+INLINE int mirror_near(int index, int size) {
+    for (index = index < 0 ? -index : index; index >= size; index = index < 0 ? -index : index)
+        index = max(2 * size - 2, 1) - index;
+    return index;
 }
 
 INLINE intv mirrorv(intv index, int size) {

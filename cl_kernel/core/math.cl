@@ -2,6 +2,11 @@
 // built-ins are calls that cost more than the rest of a pipeline, so there they are polynomials.
 #include "core/lanes.cl"
 
+#ifdef NVIDIA_INSTRUCTION
+NVIDIA_INSTRUCTION(log2v, "lg2.approx.ftz.f32")
+NVIDIA_INSTRUCTION(exp2v, "ex2.approx.ftz.f32")
+NVIDIA_INSTRUCTION(rough_inverse_root, "rsqrt.approx.ftz.f32")
+#else
 // For positive, normal x.
 INLINE floatv log2v(floatv x) {
 #if ON_CPU
@@ -37,6 +42,18 @@ INLINE floatv exp2v(floatv x) {
     return native_exp2(x);
 #endif
 }
+
+// 1 / sqrt(x) for positive x, good only to 4 parts in ten thousand, in one instruction.
+INLINE floatv rough_inverse_root(floatv x) {
+#if ON_CPU && LANES == 16 && defined(__AVX512F__)
+    return __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
+#elif ON_CPU && LANES == 8 && defined(__AVX__)
+    return __builtin_ia32_rsqrtps256(x);
+#else
+    return native_rsqrt(x);
+#endif
+}
+#endif
 
 // For any power of x that is not negative. Results are kept within the normal floats.
 INLINE floatv powv(floatv x, float power) {

@@ -47,7 +47,8 @@ INLINE float8 filter_line(Resize resize, const float* line, int block, int site)
 // Two runs of columns. `inside` is a constant.
 INLINE void filter_down(Source in, Resize resize, int x, int inside, floatv* upper, floatv* lower) {
     floatv sums[4] = {0};
-    _Pragma("nounroll") for (int row = 0; row < resize.rows; ++row) {
+    NO_UNROLL
+    for (int row = 0; row < resize.rows; ++row) {
         UNROLL
         for (int i = 0; i < 2; ++i) {
             const floatv value = inside ? source_site(in, x + i * LANES, 1, 0, resize.top + row)
@@ -126,17 +127,32 @@ INLINE floatv resized_site(floatv4 block, Here at, Coefficients k, int sites_x) 
     return site == 0 ? block.x : site == 1 ? block.y : site == 2 ? block.z : block.w;
 }
 
+// The sum of two neighbouring bytes of each word, and of those below. They are added two to a word.
+INLINE floatv sum_of_bytes(Source in, int x, int site, int y) {
+    uintv halves[2] = {0};
+    UNROLL
+    for (int i = 0; i < 4; ++i)
+        halves[i % 2] +=
+            load_words(source_row(in, y + i / 2) + x * in.step, 4, 1, 0) >> (i % 2 * 8) & 0x00ff00ffu;
+    const uintv both = in.step == 1 ? halves[0] + halves[1] : halves[in.offset];
+    if (in.step == 1) return to_floatv(as_intv(site ? both >> 16 : both & 0xffffu));
+    return to_floatv(as_intv((both >> 16) + (both & 0xffffu)));
+}
+
 // The mean of each 2x2 block, which needs no table.
 INLINE floatv halve(Source in, Here at, Coefficients k) {
     const int x = 2 * (at.first - at.site_x), site = 2 * at.site_x, sites = 2 * at.step, y = 2 * at.y;
     Source codes = in;
     codes.scaled = 0;
     floatv sum = 0.0f;
-    if (USUALLY(x + sites * LANES <= in.width && y < in.height)) {
+    if (!USUALLY(x + sites * LANES <= in.width && y < in.height)) {
+        NO_UNROLL
+        for (int i = 0; i < 4; ++i) sum += mirrored_one_by_one(codes, x + site + i % 2, sites, y + i / 2);
+    } else if (in.size == 1 && sites * in.step == 4) {
+        sum = sum_of_bytes(in, x, site, y);
+    } else {
         UNROLL
         for (int i = 0; i < 4; ++i) sum += source_site(codes, x, sites, site + i % 2, y + i / 2);
-    } else {
-        for (int i = 0; i < 4; ++i) sum += source_mirrored(codes, x + site + i % 2, sites, y + i / 2);
     }
     return source_scaled(in, 0.25f * sum);
 }

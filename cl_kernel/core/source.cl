@@ -25,7 +25,7 @@ INLINE floatv source_value(Source source, uintv code) {
 }
 
 INLINE global const uchar* source_row(Source source, int y) {
-    return source.data + (size_t)y * source.pitch;
+    return source.data + (size_t)(uint)y * (uint)source.pitch;
 }
 
 // CSI-2 stores the high bytes of 2 or 4 pixels, and then their low bits, the first pixel's lowest.
@@ -80,19 +80,21 @@ INLINE floatv source_at(Source source, intv x, intv y) {
 #undef ONE
 }
 
-// Samples first, first + step, ... of row y, mirrored where they are outside.
-RARE floatv source_mirrored(Source source, int first, int step, int y) {
+INLINE floatv mirrored_one_by_one(Source source, int first, int step, int y) {
     union {
         uintv all;
         uint lane[LANES];
     } code;
-    y = mirror(y, source.height);
-#if !ON_CPU
-    UNROLL
-#endif
+    y = mirror_near(y, source.height);
+    UNROLL_ON_GPU
     for (int lane = 0; lane < LANES; ++lane)
-        code.lane[lane] = source_code(source, mirror(first + lane * step, source.width), y);
+        code.lane[lane] = source_code(source, mirror_near(first + lane * step, source.width), y);
     return source_value(source, code.all);
+}
+
+// Samples first, first + step, ... of row y, mirrored where they are a little outside.
+RARE floatv source_mirrored(Source source, int first, int step, int y) {
+    return mirrored_one_by_one(source, first, step, y);
 }
 
 // One site of LANES groups of `sites` samples, the first at x. All must be inside the plane. The sites of a
@@ -118,6 +120,32 @@ INLINE floatv source_site(Source source, int x, int sites, int site, int y) {
     const uintv word = load_words(run, size, bytes / size, byte / size);
     return source_value(source, word >> (byte % size * 8) & 0xffffffffu >> (32 - 8 * source.size));
 }
+
+#if ON_CPU
+// What source_mirrored gives for `columns` values of `first` and `rows` of `y`, for a run at the frame's
+// edge. It is a loop with no call, since a call would cost the common path every vector register.
+INLINE void source_patch(Source source, int first, int step, int y, int columns, int rows, floatv* patch) {
+    NO_UNROLL
+    for (int column = 0; column < columns; ++column) {
+        // Reflections mostly lie in the run that is nearest inside the plane.
+        const int x = first + column, shift = step - 1;
+        const int start = min(max(x >> shift, 0), (source.width >> shift) - LANES);
+        const intv at = x + step * LANE_NUMBERS, inside = at < source.width ? at : 2 * source.width - 2 - at;
+        const intv lane = ((at < 0 ? -at : inside) >> shift) - start;
+        const int is_whole_groups = !source.packed_bits || (UNPACKS_RUNS && start % 2 == 0);
+        const int is_near = is_whole_groups && start >= 0 && all_lanes(lane >= 0 && lane < LANES);
+        NO_UNROLL
+        for (int row = 0; row < rows; ++row) {
+#define RUN(site)                                                                     \
+    source_site(source, (source.packed_bits ? start & -2 : start) * step, step, site, \
+                mirror_near(y + row, source.height))
+            patch[row * columns + column] = is_near ? pick_lanes(x & shift ? RUN(1) : RUN(0), lane)
+                                                    : mirrored_one_by_one(source, x, step, y + row);
+#undef RUN
+        }
+    }
+}
+#endif
 
 // Asks a CPU to bring sample (x, y) into its second-level cache. Any place is harmless.
 INLINE void source_prefetch(Source source, int x, int y) {

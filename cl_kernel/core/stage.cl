@@ -38,7 +38,7 @@ INLINE Here here(int first, int step, int y, int2 size, int site_x, int site_y) 
 // For a point stage evaluated under a window, where places past the edge stand for their reflections.
 INLINE Here reflected(Here at) {
     at.x = mirrorv(at.x, at.width);
-    at.y = mirror(at.y, at.height);
+    at.y = mirror_near(at.y, at.height);
     return at;
 }
 

@@ -13,12 +13,6 @@
 
 // Runs the statement after it for each run of LANES blocks that starts inside the frame, in the tile and a
 // margin around it. (tx, ty) is the run's place in the tile. It uses the kernel's `origin` and `blocks`.
-#if GROUP_SIZE == 1
-#define FOR_EACH_RUN(margin_x, margin_y)                                                                 \
-    for (int ty = -min(margin_y, origin.y); ty < min(TILE_HEIGHT + margin_y, blocks.y - origin.y); ++ty) \
-        for (int tx = -min(margin_x, origin.x); tx < min(TILE_WIDTH + margin_x, blocks.x - origin.x);    \
-             tx += LANES)
-#else
 #define RUNS_ACROSS(margin_x) ((TILE_WIDTH + 2 * margin_x) / LANES)
 #define FOR_EACH_RUN(margin_x, margin_y)                                                                  \
     for (uint run = WORK_ITEM; run < RUNS_ACROSS(margin_x) * (TILE_HEIGHT + 2 * margin_y);                \
@@ -27,7 +21,6 @@
                  ty = run / RUNS_ACROSS(margin_x) - margin_y,                                             \
                  once = (uint)(origin.x + tx) < (uint)blocks.x && (uint)(origin.y + ty) < (uint)blocks.y; \
              once; once = 0)
-#endif
 
 // Gives the sites of a run that lie past an odd edge of the frame the values of those before them.
 INLINE void repeat_edges(floatv* block, int sites_x, int sites_y, int bx, int by, int2 whole_blocks) {
@@ -68,7 +61,7 @@ RARE void reflect_area(Tile tile, int2 corner, int2 size, int2 low, int2 high, i
     for (int index = work_item; index < count; index += GROUP_SIZE) {
         const int x = low.x + index % width, y = low.y + index / width;
         *tile_sample(tile, x - corner.x, y - corner.y) =
-            *tile_sample(tile, mirror(x, size.x) - corner.x, mirror(y, size.y) - corner.y);
+            *tile_sample(tile, mirror_near(x, size.x) - corner.x, mirror_near(y, size.y) - corner.y);
     }
 }
 

@@ -48,11 +48,28 @@ INLINE uintv load_words(global const uchar* run, int size, int count, int index)
 #undef ONE
 }
 
-INLINE void store_words(global uchar* run, int size, int count, const uintv* words) {
+// With `past_cache`, a CPU does not first fetch the line that it is about to overwrite. Such stores are
+// ordered by the group's next ticket; see core/strip.cl. The compiler's own hint is lost when it merges the
+// two paths.
+#if ON_CPU && LANES >= 8 && defined(__AVX2__) && (LANES == 8 || defined(__AVX512F__))
+#define STORE_RUN(type, address, value, past_cache)                                \
+    if (sizeof(type) >= 32 && past_cache && (size_t)(address) % sizeof(type) == 0) \
+        __asm__ volatile("vmovntps %1, (%0)" : : "r"(address), "v"(value));        \
+    else                                                                           \
+        *(global stored_##type*)(address) = value
+#else
+#define STORE_RUN(type, address, value, past_cache) *(global stored_##type*)(address) = value
+#endif
+
+INLINE void store_words(global uchar* run, int size, int count, const uintv* words, int past_cache) {
     if (count == 1) {
         if (size == 1) *(global stored_ucharv*)run = CONVERT(uchar, words[0]);
-        if (size == 2) *(global stored_ushortv*)run = CONVERT(ushort, words[0]);
-        if (size == 4) *(global stored_uintv*)run = words[0];
+        if (size == 2) {
+            STORE_RUN(ushortv, run, CONVERT(ushort, words[0]), past_cache);
+        }
+        if (size == 4) {
+            STORE_RUN(uintv, run, words[0], past_cache);
+        }
         return;
     }
 #if LANES > 1
@@ -62,8 +79,8 @@ INLINE void store_words(global uchar* run, int size, int count, const uintv* wor
         low.odd = words[1].lo;
         high.even = words[0].hi;
         high.odd = words[1].hi;
-        ((global stored_uintv*)run)[0] = low;
-        ((global stored_uintv*)run)[1] = high;
+        STORE_RUN(uintv, run, low, past_cache);
+        STORE_RUN(uintv, run + sizeof low, high, past_cache);
         return;
     }
 #endif
@@ -76,19 +93,20 @@ INLINE void store_words(global uchar* run, int size, int count, const uintv* wor
 }
 
 // Stores no more than `bytes` of a run, at the end of a row.
-RARE void store_some_words(global uchar* run, int size, int count, const uintv* words, int bytes) {
+INLINE void store_some_words(global uchar* run, int size, int count, const uintv* words, int bytes) {
+    UNROLL
     for (int index = 0; index < count; ++index) {
         union {
             uintv all;
             uint lane[LANES];
         } word = {words[index]};
-        for (int lane = 0; lane < LANES; ++lane)
-            for (int byte = 0, at = (lane * count + index) * size; byte < size && at < bytes; ++byte, ++at)
-                run[at] = word.lane[lane] >> (8 * byte);
+        UNROLL_ON_GPU
+        for (int lane = 0; lane < LANES; ++lane) {
+            const int at = (lane * count + index) * size, left = bytes - at;
+            if (left >= size) store_word(run + at, size, word.lane[lane]);
+            if (left >= size || left <= 0) continue;
+            if (left & 2) store_word(run + at, 2, word.lane[lane]);
+            if (left & 1) run[at + (left & 2)] = word.lane[lane] >> (8 * (left & 2));
+        }
     }
-}
-
-// The code for a value, rounded and clipped. `k` is scale, offset plus a half, and the greatest code.
-INLINE uintv quantise(floatv value, const float* k) {
-    return as_uintv(to_intv(clamp_positive(value * k[0] + k[1], 0.0f, k[2])));
 }

@@ -1,7 +1,7 @@
 // Haze mixes a scene with airlight: seen = scene * (1 - veil) + airlight * veil. The veil is found on a small
 // grid of cells, as a line in luma for each, so that it follows the edges of the whole picture: He and Sun,
 // "Fast Guided Filter", 2015.
-#include "core/color.cl"
+#include "core/linear.cl"
 #include "core/sample.cl"
 
 INLINE floatv luma_of(floatv3 rgb) {
@@ -147,7 +147,7 @@ INLINE floatv gain_for_rgb(floatv3 rgb, floatv2 line, Here at, Coefficients k) {
 // k: as yuv_to_rgb, then as above.
 INLINE floatv gain_for_yuv(floatv luma, Window2 chroma, floatv2 line, Here at, Coefficients k) {
     const floatv3 rgb = yuv_to_rgb((floatv3){luma, TAP(chroma, 0, 0).x, TAP(chroma, 0, 0).y}, at, k);
-    return unveiling_gain(rgb, luma, line, k + 4);
+    return unveiling_gain(rgb, luma, line, k + 12);
 }
 
 // The mixing is affine, so it is undone in any channel of RGB or YUV. k: the airlight in that channel.

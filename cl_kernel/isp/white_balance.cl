@@ -1,7 +1,6 @@
 #include "core/stage.cl"
 
-// k: a gain for each site of the 2x2 block, then the ceiling.
-INLINE floatv white_balance(floatv in, Here at, Coefficients k, int clip) {
-    const floatv balanced = in * k[2 * at.site_y + at.site_x];
-    return clip ? minv(balanced, k[4]) : balanced;
+// k: the level at which the first colour saturates.
+INLINE floatv clip_highlights(floatv in, Here at, Coefficients k) {
+    return minv(in, k[0]);
 }

@@ -79,8 +79,10 @@ INLINE floatv3 with_top(floatv3 color, Sight sight, Coefficients k, Table table)
     const int columns = (int)k[3];
     const intv left = clamp_index(to_intv(x), columns - 1), row = clamp_index(to_intv(y), (int)k[4] - 1);
     floatv top_color[4];
-    _Pragma("nounroll") for (int c = 0; c < 4; ++c) top_color[c] = table_between(
-        table, 4 * (row * columns + left) + c, 4 * columns, x - to_floatv(left), y - to_floatv(row));
+    NO_UNROLL
+    for (int c = 0; c < 4; ++c)
+        top_color[c] = table_between(table, 4 * (row * columns + left) + c, 4 * columns, x - to_floatv(left),
+                                     y - to_floatv(row));
     const floatv clear = 1.0f - top_color[3];
     return (floatv3){color.x * clear + top_color[0], color.y * clear + top_color[1],
                      color.z * clear + top_color[2]};

@@ -4,6 +4,7 @@
 #include <clumen/pipeline/lower/chroma.h>
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/host_planes.h>
+#include <clumen/pipeline/lower/linear.h>
 
 #include "modules/control/metadata_keys.h"
 #include "modules/enhance/adaptation.h"
@@ -51,10 +52,9 @@ Planes three_planes(const Picture& picture) {
     return picture.model == ColorModel::Gray ? Planes(3, picture.planes[0]) : picture.planes;
 }
 
-/// For `yuv_to_rgb` in cl_kernel/core/color.cl.
-Numbers chroma_shares(const Picture& picture) {
-    const auto m = rgb_to_yuv_matrix(picture.color.matrix).inverse().m;
-    return {m[2], m[4], m[5], m[7]};
+/// For `yuv_to_rgb` in cl_kernel/core/linear.cl.
+Numbers from_yuv(const Picture& picture) {
+    return with_zero_offsets(rgb_to_yuv_matrix(picture.color.matrix).inverse().rows());
 }
 
 /// The least red, green and blue of each cell, and its mean luma. Columns come first, which lanes read in
@@ -62,7 +62,7 @@ Numbers chroma_shares(const Picture& picture) {
 Planes summarise(Graph& graph, const Picture& picture, int cell) {
     const Grid cells{(picture.width + cell - 1) / cell, (picture.height + cell - 1) / cell};
     const double blocks = cell / 2.0;
-    Numbers k = chroma_shares(picture);
+    Numbers k = from_yuv(picture);
     k.insert(k.begin(), blocks);
     const Subsampling chroma = picture.planes.back().grid.subsampling;
     Stage down = stage("cell_column", anywhere(three_planes(picture)), 4, Coefficients::fixed(k));
@@ -133,7 +133,7 @@ Planes spread(Graph& graph, const Planes& lines, const Picture& picture, int cel
 
 Plane unveiling_gain(Graph& graph, const Picture& picture, const Planes& lines) {
     const bool is_yuv = picture.model == ColorModel::Yuv;
-    const Numbers first = is_yuv ? chroma_shares(picture) : Numbers{};
+    const Numbers first = is_yuv ? from_yuv(picture) : Numbers{};
     const auto derive = [first](const FrameState& frame) {
         const Haze haze = haze_in(frame);
         Numbers k = first;

@@ -62,7 +62,7 @@ struct Estimator {
 void estimate_black(Graph& graph, const Picture& mosaic) {
     const double unit = mosaic.codes.count() * mosaic.codes.scale / range;
     const Planes levels = graph.add({.label = "black estimate",
-                                     .source = CLSource::builtin("isp/black_level.cl"),
+                                     .source = CLSource::builtin("isp/black_estimate.cl"),
                                      .function = "block_levels",
                                      .inputs = {Operand::block(mosaic.planes)},
                                      .outputs = 3,

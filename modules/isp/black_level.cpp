@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
-#include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/lower/linear.h>
 
 #include "modules/isp/black_estimate.h"
 #include "modules/tuning/tuned_handler.h"
@@ -71,10 +71,7 @@ public:
             }
             return k;
         };
-        picture.planes = graph.add_each({.source = CLSource::builtin("isp/black_level.cl"),
-                                         .function = "black_level",
-                                         .coefficients = {8, derive}},
-                                        picture.planes);
+        picture.planes = apply_gains(graph, {}, picture.planes, {8, derive});
         picture.sensor.black_level = std::nullopt;
         picture.sensor.white_level = std::nullopt;
         return picture;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <clumen/base/log.h>
+#include <clumen/pipeline/lower/linear.h>
 
 #include "modules/analysis/subjects.h"
 #include "modules/control/auto_exposure.h"
@@ -196,11 +197,11 @@ public:
         link.add_loop(ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"), vendor,
                                    memory_, Subjects(graph, picture, meters_regions(settings))},
                       measured);
-        const auto derive = [](const FrameState& frame) { return frame.notes.at(keys::digital_gain); };
-        picture.planes = graph.add_each({.source = CLSource::builtin("isp/exposure.cl"),
-                                         .function = "digital_gain",
-                                         .coefficients = {1, derive}},
-                                        picture.planes);
+        const auto derive = [](const FrameState& frame) {
+            const double gain = frame.notes.at(keys::digital_gain)[0];
+            return std::vector<double>{gain, 0, gain, 0, gain, 0, gain, 0};
+        };
+        picture.planes = apply_gains(graph, {}, picture.planes, {8, derive});
         return link.pass_on(std::move(picture));
     }
 

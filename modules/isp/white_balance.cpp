@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/lower/linear.h>
 
 #include "modules/control/auto_white_balance.h"
 #include "modules/control/metadata_keys.h"
@@ -106,7 +107,7 @@ struct BalanceLoop {
     }
 };
 
-Planes apply_gains(Graph& graph, const Picture& picture, bool clip) {
+Planes balance(Graph& graph, const Picture& picture, bool clip) {
     Planes balanced;
     for (int channel = 0; const Plane& plane : picture.planes) {
         std::array<int, 4> colours{channel, channel, channel, channel};
@@ -114,17 +115,21 @@ Planes apply_gains(Graph& graph, const Picture& picture, bool clip) {
             colours[site] = colour_at(picture.order, site);
         const auto derive = [colours](const FrameState& frame) {
             const std::vector<double>& gains = frame.notes.at(keys::white_balance_gains);
-            return std::vector{gains[colours[0]], gains[colours[1]], gains[colours[2]], gains[colours[3]],
-                               std::ranges::min(gains)};
+            std::vector<double> k;
+            for (const int colour : colours) k.insert(k.end(), {gains[colour], 0});
+            return k;
         };
-        balanced.push_back(graph.add({.source = CLSource::builtin("isp/white_balance.cl"),
-                                      .function = "white_balance",
-                                      .inputs = {Operand::point({plane})},
-                                      .coefficients = {5, derive},
-                                      .constants = {clip}})[0]);
+        balanced.push_back(apply_gains(graph, {}, {plane}, {8, derive})[0]);
         ++channel;
     }
-    return balanced;
+    if (!clip) return balanced;
+    const auto ceiling = [](const FrameState& frame) {
+        return std::vector{std::ranges::min(frame.notes.at(keys::white_balance_gains))};
+    };
+    return graph.add_each({.source = CLSource::builtin("isp/white_balance.cl"),
+                           .function = "clip_highlights",
+                           .coefficients = {1, ceiling}},
+                          balanced);
 }
 
 class WhiteBalance : public ControlHandler {
@@ -157,7 +162,7 @@ public:
         link.add_loop(
             BalanceLoop{usual_mode, as_shot, checked, locus, {locus, link.shading(tuned)}, vendor, last_},
             measured);
-        picture.planes = apply_gains(graph, picture, settings.text("highlights") == "clip");
+        picture.planes = balance(graph, picture, settings.text("highlights") == "clip");
         return link.pass_on(std::move(picture));
     }
 

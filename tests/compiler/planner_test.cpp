@@ -90,7 +90,8 @@ TEST(Planner, CutsAChainWhoseHalosOutgrowItsTiles) {
 }
 
 TEST(Planner, CutsAChainWhoseCoefficientsOutgrowTheArguments) {
-    const Plan cut = plan(repeated("color-matrix", 60), {"rgb", 64, 64}, {}, cpu);
+    const Plan cut = plan(repeated("color-matrix ! white-balance r=2", 30), {"rgb", 64, 64}, {}, cpu);
+    EXPECT_GT(kernels(cut).size(), 1U);
     for (const Step& step : cut.steps) {
         size_t count = 0;
         for (const Coefficients& coefficients : step.coefficients) count += coefficients.count;

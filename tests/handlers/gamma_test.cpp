@@ -20,6 +20,13 @@ TEST(Gamma, TakesTheValuesAsTheyAreAndLeavesAlpha) {
     EXPECT_TRUE(agrees({"gamma curve=srgb", {"rgba"}, {"rgba"}, applying({Transfer::Srgb})}));
 }
 
+TEST(Gamma, TheCoarseCurvesAreWithinAQuarterOfACodeBeforeRounding) {
+    const Frame every_value = paint({"gray16", 256, 256}, [](int, int x, int y) { return 256 * y + x; });
+    for (const std::string curve : {"srgb", "bt709"})
+        EXPECT_TRUE(matches(run("gamma curve=" + curve, every_value, {"gray8"}),
+                            ref::gamma(ref::decode(every_value), parse_transfer(curve)), {"gray8"}, {0.75}));
+}
+
 class Curve : public testing::TestWithParam<std::string> {
 protected:
     static testing::AssertionResult applies_to(const Frame& input, Tolerance tolerance) {

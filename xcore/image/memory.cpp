@@ -1,5 +1,7 @@
 #include <new>
 
+#include <sys/mman.h>
+
 #include <clumen/base/text.h>
 #include <clumen/cl/query.h>
 #include <clumen/image/memory.h>
@@ -24,9 +26,21 @@ Ref<Memory> Memory::allocate(size_t size) {
     // Integrated GPUs alias only whole, aligned pages.
     static constexpr size_t page = 4096;
     size = (size + page - 1) / page * page;
-    std::shared_ptr<void> block(::operator new (size, std::align_val_t{page}),
-                                [](void* pointer) { ::operator delete (pointer, std::align_val_t{page}); });
-    return make_ref<Memory>(block.get(), size, block);
+    // A kernel that walks down a frame in small pages spends a tenth of its time on their addresses.
+    static constexpr size_t huge_page = 2 << 20;
+    // Blocks that all started a huge page would contend for the same sets of a cache.
+    static constexpr size_t staggers = 31;
+    const bool is_large = size >= huge_page;
+    const std::align_val_t alignment{is_large ? huge_page : page};
+    const size_t whole = size + (is_large ? staggers * page : 0);
+    const std::shared_ptr<void> block(::operator new(whole, alignment),
+                                      [alignment](void* pointer) { ::operator delete(pointer, alignment); });
+    if (!is_large) return make_ref<Memory>(block.get(), size, block);
+#ifdef MADV_HUGEPAGE
+    madvise(block.get(), whole, MADV_HUGEPAGE);
+#endif
+    const size_t stagger = reinterpret_cast<uintptr_t>(block.get()) / huge_page % staggers * page;
+    return make_ref<Memory>(static_cast<char*>(block.get()) + stagger, size, block);
 }
 
 CLBuffer Memory::buffer(const CLContext& context) {

@@ -22,6 +22,8 @@ struct PlaneInfo {
     int source = -1;
     int component = 0;
     int frame_offset = 0;
+    /// An input's numbers are read as they are, since the stage that reads them scales them.
+    bool as_stored = false;
 };
 
 struct Node {
@@ -32,7 +34,10 @@ struct Node {
         bool whole;
     };
     /// Writes its inputs, one for each component, to the output frame.
-    struct Pack {};
+    struct Pack {
+        /// The components that come as codes, with a half added for rounding.
+        std::set<int> scaled;
+    };
 
     std::variant<Stage, Pass, HostStep, HostPlanes, Sum, Pack> work;
     std::string label;
@@ -41,6 +46,8 @@ struct Node {
     Grid grid;
     /// Index into `Dataflow::handlers`; -1 for the planner's own.
     int handler = -1;
+    /// Earlier nodes whose work has been folded into this one.
+    std::vector<int> absorbed;
 
     template <typename Work>
     const Work* as() const {

@@ -9,6 +9,7 @@
 #include <clumen/pipeline/lower/warp.h>
 #include <clumen/pipeline/node_check.h>
 #include <clumen/pipeline/regions.h>
+#include <clumen/pipeline/shared_coefficients.h>
 
 namespace clumen {
 
@@ -180,10 +181,11 @@ Planes Graph::add(Stage stage) {
 
 Planes Graph::add_each(const Stage& stage, const Planes& planes) {
     Planes results;
+    Stage one = stage;
+    one.coefficients = shareable(stage.coefficients);
     for (const Plane& plane : planes) {
-        Stage one = stage;
         one.inputs = {Operand::point({plane})};
-        results.push_back(add(std::move(one)).front());
+        results.push_back(add(one).front());
     }
     return results;
 }

@@ -30,10 +30,14 @@ std::string write_tile_phase(const Dataflow& flow, const Fusion& fusion, int ind
         const Grid& grid = flow.planes[plane].grid;
         const std::string name = tile_name(fusion, plane);
         for_each_site(grid, [&, id = plane](int x, int y) {
-            stores.push_back(format("TILE_RUN({}, {}, tx, ty) = {};", name, y * sites_of(grid).x + x,
-                                    phase.value(id, x, y)));
+            stores.push_back(format("TILE_RUN({}, {}, tx, {}) = {};", name, y * sites_of(grid).x + x,
+                                    phase.tile_row(id, 0), phase.value(id, x, y)));
         });
-        if (tile.radius.x || tile.radius.y)
+        if (fusion.shape.by_rows() && tile.radius.x)
+            reflections +=
+                format("    reflect_ends({}, {}, origin.x, {}, {}, {});\n", name, phase.tile_row(plane, 0),
+                       fusion.halos[index].x, tile.radius.x, size_expression(grid));
+        if (!fusion.shape.by_rows() && (tile.radius.x || tile.radius.y))
             reflections += format("    reflect_edges({}, origin, (int2)({}, {}), (int2)({}, {}), {});\n",
                                   name, fusion.halos[index].x, fusion.halos[index].y, tile.radius.x,
                                   tile.radius.y, size_expression(grid));
@@ -41,13 +45,12 @@ std::string write_tile_phase(const Dataflow& flow, const Fusion& fusion, int ind
     // After all the reads, so that the compiler need not prove that tiles are distinct to keep values in
     // registers.
     for (const std::string& store : stores) phase.add_line(store);
-    return format("{}    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", phase.finish(), reflections);
+    return phase.finish(format("    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", reflections));
 }
 
 /// A CPU's first phase does little but wait for memory. So the last, which is all arithmetic, asks for the
-/// rows of the tile below.
-void prefetch_next_tile(const Dataflow& flow, const Fusion& fusion, PhaseWriter& phase,
-                        Signature& signature) {
+/// rows that the first reads next.
+void prefetch_next_row(const Dataflow& flow, const Fusion& fusion, PhaseWriter& phase, Signature& signature) {
     std::vector<Binding> asked;
     for (const auto& [node, its_phase] : fusion.phase_of) {
         for (const Operand& operand : flow.nodes[node].inputs) {
@@ -57,9 +60,9 @@ void prefetch_next_tile(const Dataflow& flow, const Fusion& fusion, PhaseWriter&
             asked.push_back(binding_of(flow, plane.id));
             const Extent sites = sites_of(plane.grid);
             for (int y = 0; y < sites.y; ++y)
-                phase.add_line(format("source_prefetch({}, {} * bx, {} * (by + TILE_HEIGHT + {}) + {});",
-                                      signature.source(plane.id), sites.x, sites.y, fusion.halos.front().y,
-                                      y));
+                phase.add_line(format("source_prefetch({}, {} * bx, {} * (by + {}) + {});",
+                                      signature.source(plane.id), sites.x, sites.y,
+                                      fusion.halos.front().y + 1, y));
         }
     }
 }
@@ -67,7 +70,7 @@ void prefetch_next_tile(const Dataflow& flow, const Fusion& fusion, PhaseWriter&
 std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
                              Signature& signature) {
     PhaseWriter phase(flow, fusion, static_cast<int>(fusion.halos.size()) - 1, signature);
-    if (fusion.shape.on_cpu && !fusion.tiles.empty()) prefetch_next_tile(flow, fusion, phase, signature);
+    if (fusion.shape.by_rows() && !fusion.tiles.empty()) prefetch_next_row(flow, fusion, phase, signature);
     Stores stores(flow, phase, signature);
     for (const int root : fusion.roots) {
         const Node& node = flow.nodes[root];
@@ -79,6 +82,22 @@ std::string write_last_phase(const Dataflow& flow, const Fusion& fusion, const s
     return phase.finish();
 }
 
+std::string write_phases(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
+                         Signature& signature) {
+    std::string phases;
+    for (int phase = 0; phase + 1 < std::ssize(fusion.halos); ++phase)
+        phases += write_tile_phase(flow, fusion, phase, signature);
+    phases += write_last_phase(flow, fusion, wanted, signature);
+    if (!fusion.shape.by_rows())
+        return format(
+            "    const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * "
+            "TILE_HEIGHT);\n{}{}",
+            declare_tiles(flow, fusion), phases);
+    signature.draw_tickets();
+    return format("{}    FOR_EACH_ROW({}) {{\n{}    }}\n", declare_tiles(flow, fusion),
+                  fusion.halos.front().y, phases);
+}
+
 std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::string& kernel) {
     KernelShape shape = fusion.shape;
     // A sum's tile follows the picture's size, so it comes as arguments.
@@ -87,7 +106,8 @@ std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::stri
     text.add_text("shape", format("#define ON_CPU {:d}\n#define LANES {}\n#define TILE_WIDTH {}\n"
                                   "#define TILE_HEIGHT {}\n#define GROUP_SIZE {}",
                                   shape.on_cpu, shape.lanes, shape.tile.x, shape.tile.y, shape.group_size));
-    for (const char* file : {"core/stage.cl", "core/source.cl", "core/tile.cl"})
+    for (const char* file : {"core/stage.cl", "core/source.cl",
+                             shape.by_rows() ? "core/strip.cl" : "core/tile.cl", "core/codes.cl"})
         text.add_file(CLSource::builtin(file));
     for (const int member : fusion.members) {
         const auto* stage = flow.nodes[member].as<Stage>();
@@ -103,18 +123,18 @@ std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::stri
 Step write_kernel(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
                   const std::string& name) {
     Signature signature(flow);
-    std::string body = declare_tiles(flow, fusion);
-    for (int phase = 0; phase + 1 < std::ssize(fusion.halos); ++phase)
-        body += write_tile_phase(flow, fusion, phase, signature);
     const bool is_sum = flow.nodes[fusion.roots.back()].is<Node::Sum>();
-    body +=
-        is_sum ? write_survey(flow, fusion, signature) : write_last_phase(flow, fusion, wanted, signature);
+    const std::string body = is_sum ? "    const int2 origin = 0;\n" + write_survey(flow, fusion, signature)
+                                    : write_phases(flow, fusion, wanted, signature);
     std::string source = assemble(flow, fusion, signature.declare(name) + body + "}");
 
     Step step = signature.take_step();
     GeneratedKernel& kernel = *step.generated;
     const Grid& grid = flow.nodes[fusion.roots.back()].grid;
-    kernel = {std::move(source), fusion.shape, grid.width, grid.height, std::move(kernel.tables)};
+    kernel.source = std::move(source);
+    kernel.shape = fusion.shape;
+    kernel.width = grid.width;
+    kernel.height = grid.height;
     return step;
 }
 

@@ -2,34 +2,13 @@
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/phase_writer.h>
+#include <clumen/pipeline/codegen/place.h>
 #include <clumen/pipeline/codegen/type_name.h>
 
 namespace clumen {
 namespace {
 
 using Access = Operand::Access;
-
-int floor_divide(int value, int divisor) {
-    return value >= 0 ? value / divisor : -divide_up(-value, divisor);
-}
-
-/// A sample as its block, against the run's own, and its site in that block.
-struct Place {
-    Extent block;
-    Extent site;
-    Extent sites;
-
-    Place(const Grid& grid, int x, int y) : sites(sites_of(grid)) {
-        block = {floor_divide(x, sites.x), floor_divide(y, sites.y)};
-        site = {x - block.x * sites.x, y - block.y * sites.y};
-    }
-};
-
-/// "2 * bx + 1".
-std::string linear(int factor, std::string_view variable, int offset) {
-    const std::string scaled = factor == 1 ? std::string(variable) : format("{} * {}", factor, variable);
-    return offset == 0 ? scaled : format("{} {} {}", scaled, offset < 0 ? '-' : '+', std::abs(offset));
-}
 
 /// One pixel of an operand: `sample(plane)` for each of its planes.
 template <typename Sample>
@@ -54,7 +33,7 @@ std::string tile_name(const Fusion& fusion, int plane) {
 // Stage by stage, not site by site: the sites' chains are long and independent, and a CPU overlaps only those
 // that lie close together in the code.
 PhaseWriter::PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature)
-    : flow_(flow), fusion_(fusion), phase_(phase), signature_(signature) {
+    : flow_(flow), fusion_(fusion), phase_(phase), signature_(signature), loads_(fusion.shape) {
     std::vector<int> stages;
     for (const auto& [node, its_phase] : fusion.phase_of)
         if (its_phase == phase && flow.nodes[node].is<Stage>()) stages.push_back(node);
@@ -177,43 +156,40 @@ std::string PhaseWriter::stored_value(int plane, int x, int y, bool from_tile) {
             picked.push_back(format("{}.s{:x}", runs[lane / lanes], lane % lanes));
         return bind("floatv", format("(floatv)({})", join(picked, ", ")));
     }
-    if (!from_tile) return load(plane, x, y);
+    if (!from_tile) return loads_.add(signature_.source(plane), flow_.planes[plane].grid, x, y);
     return bind("floatv", format("TILE_RUN({}, {}, {}, {})", tile_name(fusion_, plane),
                                  place.site.y * place.sites.x + place.site.x, linear(1, "tx", place.block.x),
-                                 linear(1, "ty", place.block.y)));
+                                 tile_row(plane, y)));
 }
 
-std::string PhaseWriter::load(int plane, int x, int y) {
-    const auto [entry, fresh] = loads_.try_emplace({plane, x, y}, format("s{}", loads_.size()));
-    if (!fresh) return entry->second;
-    const Place place(flow_.planes[plane].grid, x, y);
-    reach_low_ = {std::min(reach_low_.x, place.block.x), std::min(reach_low_.y, place.block.y)};
-    reach_high_ = {std::max(reach_high_.x, place.block.x), std::max(reach_high_.y, place.block.y)};
-    const std::string source = signature_.source(plane);
-    const std::string row = linear(place.sites.y, "by", y);
-    inner_loads_ += format("            {} = source_site({}, {}, {}, {}, {});\n", entry->second, source,
-                           linear(place.sites.x, "bx", x - place.site.x), place.sites.x, place.site.x, row);
-    edge_loads_ += format("            {} = source_mirrored({}, {}, {}, {});\n", entry->second, source,
-                          linear(place.sites.x, "bx", x), place.sites.x, row);
-    return entry->second;
+std::string PhaseWriter::tile_row(int plane, int y) {
+    const Grid& grid = flow_.planes[plane].grid;
+    if (!fusion_.shape.by_rows()) return linear(1, "ty", Place(grid, 0, y).block.y);
+    const int ring_rows = fusion_.tiles.at(plane).ring_rows;
+    const int sites = sites_of(grid).y;
+    const std::string row = y == 0 ? format("(uint)by % {}", ring_rows)
+                                   : format("ring_row({}, {}, {}, {})", linear(sites, "by", y), sites,
+                                            size_expression(grid), ring_rows);
+    return rows_.try_emplace(row, format("row{}", rows_.size())).first->second;
 }
 
-std::string PhaseWriter::finish(std::string_view loop) const {
+std::string PhaseWriter::run_body() const {
+    return format("        const int bx = origin.x + tx;\n{}{}", loads_.text(), body_);
+}
+
+std::string PhaseWriter::loop(std::string_view macro) const {
     const Extent halo = fusion_.halos[phase_];
-    std::string text =
-        format("    {}({}, {}) {{\n        const int bx = origin.x + tx, by = origin.y + ty;\n", loop,
-               round_up(halo.x, fusion_.shape.lanes), halo.y);
-    if (!loads_.empty()) {
-        std::vector<std::string> names;
-        for (size_t i = 0; i < loads_.size(); ++i) names.push_back(format("s{}", i));
-        text += format(
-            "        floatv {};\n"
-            "        if (USUALLY(bx >= {} && by >= {} && {} <= whole_blocks.x && {} < whole_blocks.y)) {{\n"
-            "{}        }} else {{\n{}        }}\n",
-            join(names, ", "), -reach_low_.x, -reach_low_.y, linear(1, "bx + LANES", reach_high_.x),
-            linear(1, "by", reach_high_.y), inner_loads_, edge_loads_);
-    }
-    return text + body_ + "    }\n";
+    return format("    {}({}, {}) {{\n        const int by = origin.y + ty;\n{}    }}\n", macro,
+                  round_up(halo.x, fusion_.shape.lanes), halo.y, run_body());
+}
+
+std::string PhaseWriter::finish(const std::string& after) const {
+    if (!fusion_.shape.by_rows()) return loop("FOR_EACH_RUN") + after;
+    const Extent halo = fusion_.halos[phase_];
+    std::string text = format("    IF_ROW_IS_DUE({}) {{\n", halo.y);
+    for (const auto& [row, name] : rows_) text += format("    const int {} = {};\n", name, row);
+    return format("{}    FOR_EACH_RUN_IN_ROW({}) {{\n{}    }}\n{}    }}\n", text,
+                  round_up(halo.x, fusion_.shape.lanes), run_body(), after);
 }
 
 }  // namespace clumen

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include <clumen/pipeline/codegen/loads.h>
 #include <clumen/pipeline/codegen/signature.h>
 
 namespace clumen {
@@ -29,6 +30,8 @@ public:
     /// Adds the code for all the phase's stages.
     PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, Signature& signature);
 
+    const KernelShape& shape() const { return fusion_.shape; }
+
     /// The expression for a sample, after adding whatever code it needs.
     std::string value(int plane, int x, int y) { return value(plane, x, y, Route::Shared); }
     /// As `value` within the block, but past an odd edge the last sample repeats.
@@ -38,8 +41,13 @@ public:
     std::string bind(std::string_view type, const std::string& expression);
     void add_line(const std::string& line);
 
-    /// `loop` is the macro that walks the runs.
-    std::string finish(std::string_view loop = "FOR_EACH_RUN") const;
+    /// The expression for the row of a plane's tile that holds its sample row `y`.
+    std::string tile_row(int plane, int y);
+
+    /// The whole phase. `after` runs once its runs are made: a row of them, or all.
+    std::string finish(const std::string& after = {}) const;
+    /// The same for a kernel with no tiles, whose runs `macro` walks.
+    std::string loop(std::string_view macro) const;
 
 private:
     enum class Route {
@@ -51,7 +59,7 @@ private:
     std::string call(int node, int x, int y, Route route);
     std::string argument(int node, const Operand& operand, int x, int y, Route route);
     std::string stored_value(int plane, int x, int y, bool from_tile);
-    std::string load(int plane, int x, int y);
+    std::string run_body() const;
     void repeat_edges(const std::set<int>& planes);
 
     const Dataflow& flow_;
@@ -60,15 +68,12 @@ private:
     Signature& signature_;
 
     std::map<std::tuple<int, int, int, Route>, std::string> calls_;
-    std::map<std::tuple<int, int, int>, std::string> loads_;
+    Loads loads_;
     std::map<std::string, std::string> names_;
     /// The arrays that `repeat_edges` made, by plane.
     std::map<int, std::string> in_frame_;
-    /// The blocks that loads reach, against the run's own.
-    Extent reach_low_;
-    Extent reach_high_;
-    std::string inner_loads_;
-    std::string edge_loads_;
+    /// What `tile_row` named, by expression.
+    std::map<std::string, std::string> rows_;
     std::string body_;
 };
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/signature.h>
@@ -21,15 +20,14 @@ std::string Signature::source(int plane) {
         const FrameFormat& frame = flow_.inputs[info.source];
         const PixelFormat pixels = frame.pixels;
         const Component component = pixels.components()[info.component];
-        const CodeScale codes = code_scale(frame, info.component);
-        const std::string k =
-            coefficients(Coefficients::fixed({std::ldexp(codes.scale, -pixels.bit_shift()), codes.bias}));
-        layout = format(
-            "(in{0}_shape.y + {1}) >> {1}, (in{0}_shape.z + {2}) >> {2}, {3}, {4}, {5}, {6}, 1, "
-            "*({7}), *({7} + 1)",
-            index, info.grid.subsampling.x, info.grid.subsampling.y, (pixels.bits() + 7) / 8,
-            component.offset, component.step, pixels.sample_type() == SampleType::Packed ? pixels.bits() : 0,
-            k);
+        layout = format("(in{0}_shape.y + {1}) >> {1}, (in{0}_shape.z + {2}) >> {2}, {3}, {4}, {5}, {6}",
+                        index, info.grid.subsampling.x, info.grid.subsampling.y, (pixels.bits() + 7) / 8,
+                        component.offset, component.step,
+                        pixels.sample_type() == SampleType::Packed ? pixels.bits() : 0);
+        const CodeScale stored = stored_scale(frame, info.component);
+        if (!info.as_stored)
+            layout += format(", 1, *({0}), *({0} + 1)",
+                             coefficients(Coefficients::fixed({stored.scale, stored.bias})));
     }
     const std::string name = format("source{}", sources_.size());
     source_lines_ +=
@@ -79,12 +77,12 @@ std::string Signature::declare(const std::string& name) const {
     for (size_t i = 0; i < step_.generated->tables.size(); ++i)
         parameters.push_back(format("global const float* restrict table{}", i));
     if (step_.statistics.written()) parameters.emplace_back("global long* restrict sums");
+    if (draws_tickets_) parameters.emplace_back("global int* restrict tickets, int strip_height");
     parameters.emplace_back("int2 size, Numbers numbers");
     return format(
         "typedef struct {{ float k[{}]; }} Numbers;\n\n"
         "kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n        {}) {{\n"
         "    const Coefficients k = numbers.k;\n"
-        "    const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT);\n"
         "    const int2 blocks = (size + 1) >> 1, whole_blocks = size >> 1;\n{}",
         std::max<size_t>(coefficient_count_, 1), name, join(parameters, ",\n        "), source_lines_);
 }

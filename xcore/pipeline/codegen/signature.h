@@ -17,6 +17,8 @@ public:
     /// A stage's `Coefficients`, then its table and constants.
     std::string stage_arguments(int node);
     std::string statistics(const StatisticsLayout& layout);
+    /// Adds what core/strip.cl needs.
+    void draw_tickets() { draws_tickets_ = true; }
 
     /// The type of the coefficients, the kernel's head, and the first lines of its body.
     std::string declare(const std::string& name) const;
@@ -28,6 +30,7 @@ private:
     const Dataflow& flow_;
     Step step_{.generated = GeneratedKernel{}};
     size_t coefficient_count_ = 0;
+    bool draws_tickets_ = false;
     std::map<int, std::string> sources_;
     std::map<int, std::string> stage_arguments_;
     std::map<const Coefficients*, std::string> stage_coefficients_;

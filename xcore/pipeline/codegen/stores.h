@@ -21,17 +21,19 @@ private:
     struct Channel {
         Plane plane;
         Component place;
-        /// The coefficients for `quantise`; empty for floats.
-        std::string quantiser;
-        int bit_shift = 0;
+        /// The coefficients that take values to codes; empty if they need none.
+        std::string scale;
     };
 
-    void add_memory_plane(const Binding& binding, const std::vector<Channel>& channels, int sample_bytes);
-    std::string code(const Channel& channel, int x, int y, bool repeat_edge);
+    void add_memory_plane(const Binding& binding, const std::vector<Channel>& channels, PixelFormat pixels);
+    std::string number(const Channel& channel, int x, int y, bool repeat_edge);
+    std::string word(const std::vector<std::string>& numbers, PixelFormat pixels);
 
     const Dataflow& flow_;
     PhaseWriter& phase_;
     Signature& signature_;
+    /// No value for the output can overflow an integer.
+    bool bounded_ = false;
     std::vector<std::string> inner_;
     std::vector<std::string> edge_;
 };

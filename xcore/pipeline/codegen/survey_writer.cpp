@@ -24,7 +24,7 @@ std::string write_loop(PhaseWriter phase, const Planes& planes, size_t first,
             phase.add_line(format("count_in_bins(counters, {}, {}, {});", bins,
                                   phase.value(histogram->id, x, y), covered(x, y)));
         });
-    return phase.finish("FOR_EACH_SAMPLED_RUN");
+    return phase.loop("FOR_EACH_SAMPLED_RUN");
 }
 
 Coefficients geometry(const Zones& zones) {

@@ -38,15 +38,6 @@ Stage core_stage(std::string label, std::string function, Coefficients coefficie
             .coefficients = std::move(coefficients)};
 }
 
-Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coefficients rows) {
-    const int count = static_cast<int>(rows.count / 3);
-    Stage stage = core_stage(std::move(label), count == 1 ? "matrix_row" : format("matrix_{}_rows", count),
-                             std::move(rows));
-    stage.inputs = {Operand::point(planes)};
-    stage.outputs = count;
-    return graph.add(std::move(stage));
-}
-
 Planes clip_to_cube(Graph& graph, const Planes& planes) {
     return graph.add_each(core_stage("clip", std::string(output_clip_function)), planes);
 }
@@ -54,11 +45,9 @@ Planes clip_to_cube(Graph& graph, const Planes& planes) {
 Picture to_rgb(Graph& graph, Picture picture) {
     if (picture.model == Gray) picture.planes = Planes(3, picture.planes[0]);
     if (picture.model == Yuv) {
-        const auto m = rgb_to_yuv_matrix(picture.color.matrix).inverse().m;
-        Stage stage = core_stage("yuv to rgb", "yuv_to_rgb", Coefficients::fixed({m[2], m[4], m[5], m[7]}));
-        stage.inputs = {Operand::point(full_size_yuv(graph, picture))};
-        stage.outputs = 3;
-        picture.planes = graph.add(std::move(stage));
+        picture.planes = apply_matrix(
+            graph, "yuv to rgb", full_size_yuv(graph, picture),
+            Coefficients::fixed(rgb_to_yuv_matrix(picture.color.matrix).inverse().rows()), from_yuv_function);
     }
     picture.model = Rgb;
     return picture;

@@ -2,15 +2,12 @@
 #pragma once
 
 #include <clumen/image/color_math.h>
-#include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/lower/linear.h>
 
 namespace clumen {
 
 /// A stage from cl_kernel/core/color.cl, with its inputs left to fill in.
 Stage core_stage(std::string label, std::string function, Coefficients coefficients = {});
-
-/// Applies one to three rows of a matrix to three planes.
-Planes apply_matrix(Graph& graph, std::string label, const Planes& planes, Coefficients rows);
 
 /// Clips R, G and B to 0..1 on their way to YUV, which would keep colours outside the cube as wrong hues.
 Planes clip_to_cube(Graph& graph, const Planes& planes);

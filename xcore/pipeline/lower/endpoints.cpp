@@ -61,6 +61,16 @@ CodeScale code_scale(const FrameFormat& format, int component) {
     return {1 / span, -zero / span};
 }
 
+CodeScale stored_scale(const FrameFormat& format, int component) {
+    const CodeScale codes = code_scale(format, component);
+    return {std::ldexp(codes.scale, -format.pixels.bit_shift()), codes.bias};
+}
+
+CodeScale to_rounded_code(const FrameFormat& format, int component) {
+    const CodeScale codes = code_scale(format, component);
+    return {1 / codes.scale, 0.5 - codes.bias / codes.scale};
+}
+
 Picture upright_picture(Graph& graph, const FrameFormat& input, Planes planes) {
     Picture picture{.model = input.pixels.model(),
                     .width = input.width,

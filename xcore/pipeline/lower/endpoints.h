@@ -8,6 +8,12 @@ namespace clumen {
 /// How `component` of a format with complete colorimetry holds its values.
 CodeScale code_scale(const FrameFormat& format, int component);
 
+/// The same for the numbers in memory, whose codes may lie in their high bits.
+CodeScale stored_scale(const FrameFormat& format, int component);
+
+/// The other way: it takes a value to a number whose whole part is the nearest code.
+CodeScale to_rounded_code(const FrameFormat& format, int component);
+
 Picture upright_picture(Graph& graph, const FrameFormat& input, Planes planes);
 
 /// Fills in what `requested` leaves out, from the end of the chain and the first input.

@@ -106,6 +106,13 @@ void assign_phases(const Dataflow& flow, Fusion& fusion) {
         halo = {std::max(halo.x, reader.x + divide_up(use.radius.x, sites.x)),
                 std::max(halo.y, reader.y + divide_up(use.radius.y, sites.y))};
     }
+    for (const Use& use : uses) {
+        if (depth_of_plane[use.plane] <= use.depth) continue;
+        Tile& tile = fusion.tiles[use.plane];
+        const int lead = fusion.halos[tile.phase].y - fusion.halos[deepest - use.depth].y;
+        const int behind = divide_up(use.radius.y, sites_of(flow.planes[use.plane].grid).y);
+        tile.ring_rows = std::max(tile.ring_rows, lead + 1 + behind);
+    }
 }
 
 /// Gives each tile the first stretch of local memory that is free for as long as it lives.
@@ -117,13 +124,15 @@ void place_tiles(const Dataflow& flow, Fusion& fusion) {
     std::vector<Stretch> taken;
     fusion.local_floats = 0;
     for (int phase = 0; phase < std::ssize(fusion.halos); ++phase) {
-        std::erase_if(taken, [&](const Stretch& stretch) { return stretch.last_phase < phase; });
+        if (!shape.by_rows())
+            std::erase_if(taken, [&](const Stretch& stretch) { return stretch.last_phase < phase; });
         for (auto& [plane, tile] : fusion.tiles) {
             if (tile.phase != phase) continue;
-            const Extent margin{round_up(fusion.halos[phase].x, shape.lanes), fusion.halos[phase].y};
+            const Extent margin{round_up(fusion.halos[phase].x, shape.lanes),
+                                shape.by_rows() ? 0 : fusion.halos[phase].y};
             const Extent sites = sites_of(flow.planes[plane].grid);
             tile.pitch = shape.tile.x + 2 * margin.x;
-            tile.site_pitch = tile.pitch * (shape.tile.y + 2 * margin.y);
+            tile.site_pitch = tile.pitch * (shape.by_rows() ? tile.ring_rows : shape.tile.y + 2 * margin.y);
             // Readers round their own margin up to whole runs, so their spare lanes read past a row's ends.
             const int spare = round_up(tile.radius.x, shape.lanes);
             const int size = tile.site_pitch * sites.x * sites.y + 2 * spare;

@@ -32,6 +32,9 @@ struct KernelShape {
     int lanes = 1;
     Extent tile;
     int group_size = 1;
+
+    /// Whether its phases take turns, a row at a time; see core/strip.cl.
+    bool by_rows() const { return group_size == 1; }
 };
 
 /// A plane that one phase leaves in local memory for later ones.
@@ -44,6 +47,8 @@ struct Tile {
     int origin = 0;
     int pitch = 0;
     int site_pitch = 0;
+    /// The rows of blocks that its readers need at once, in a kernel that goes by rows.
+    int ring_rows = 0;
 };
 
 /// A kernel is a few phases, each a loop over the tile. All but the last fill tiles; the last does the roots.

@@ -3,7 +3,9 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/codegen/kernel_writer.h>
 #include <clumen/pipeline/lower/endpoints.h>
+#include <clumen/pipeline/plan/folding.h>
 #include <clumen/pipeline/plan/grouping.h>
+#include <clumen/pipeline/plan/shape.h>
 #include <clumen/pipeline/plan/storage.h>
 
 namespace clumen {
@@ -49,6 +51,14 @@ std::string identifier(std::string_view text) {
     return name.substr(0, 64);
 }
 
+/// The nodes whose work a kernel does.
+std::set<int> nodes_done(const Dataflow& flow, const Fusion& fusion) {
+    std::set<int> done(fusion.members.begin(), fusion.members.end());
+    for (const int index : fusion.members)
+        done.insert(flow.nodes[index].absorbed.begin(), flow.nodes[index].absorbed.end());
+    return done;
+}
+
 std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion) {
     std::vector<std::string> labels;
     std::set<int> unpacked;
@@ -63,7 +73,7 @@ std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion
     // A handler's stages, and a conversion's, come close together but not always in a row.
     std::set<std::string> seen;
     int handler = -1;
-    for (const int index : fusion.members) {
+    for (const int index : nodes_done(flow, fusion)) {
         const Node& node = flow.nodes[index];
         if (std::exchange(handler, node.handler) != node.handler) seen.clear();
         if (seen.insert(node.label).second) labels.push_back(node.label);
@@ -71,10 +81,26 @@ std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion
     return labels;
 }
 
-std::string describe_shape(const Fusion& fusion, const Grid& grid) {
-    const KernelShape& shape = fusion.shape;
+/// Says how many groups a kernel has, and what each takes.
+void share_out(GeneratedKernel& kernel, const Fusion& fusion, bool is_sum, const DeviceInfo& device,
+               const Schedule& schedule) {
+    const Extent blocks{divide_up(kernel.width, 2), divide_up(kernel.height, 2)};
+    Extent& tile = kernel.shape.tile;
+    if (fusion.shape.by_rows() && !is_sum)
+        kernel.strip_height = tile.y = strip_height(fusion, blocks, device, schedule);
+    kernel.groups = {divide_up(blocks.x, tile.x), divide_up(blocks.y, tile.y)};
+    // Enough that every core gets one, however the runtime deals them.
+    constexpr int groups_per_core = 8;
+    if (kernel.strip_height)
+        kernel.groups = {std::min(kernel.groups.x * kernel.groups.y,
+                                  groups_per_core * std::max<int>(device.compute_units, 1)),
+                         1};
+}
+
+std::string describe_shape(const Fusion& fusion, const GeneratedKernel& kernel) {
+    const KernelShape& shape = kernel.shape;
     std::string text =
-        format("{}x{}, {} lane{}, {}x{} pixels to a group of {}", grid.width, grid.height, shape.lanes,
+        format("{}x{}, {} lane{}, {}x{} pixels to a group of {}", kernel.width, kernel.height, shape.lanes,
                shape.lanes > 1 ? "s" : "", 2 * shape.tile.x, 2 * shape.tile.y, shape.group_size);
     if (!fusion.tiles.empty())
         text += format(", {} phases through {} KiB of local memory", fusion.halos.size(),
@@ -83,14 +109,16 @@ std::string describe_shape(const Fusion& fusion, const Grid& grid) {
     return text;
 }
 
-Step fused_step(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted) {
+Step fused_step(const Dataflow& flow, const Fusion& fusion, const std::set<int>& wanted,
+                const DeviceInfo& device, const Schedule& schedule) {
     std::vector<std::string> labels = stage_labels(flow, fusion);
-    const std::string& first = flow.nodes[fusion.members.front()].label;
+    const std::string& first = flow.nodes[*nodes_done(flow, fusion).begin()].label;
     const std::string name = identifier(
         first == labels.back() ? format("run {}", first) : format("run {} to {}", first, labels.back()));
     Step step = write_kernel(flow, fusion, wanted, name);
-    step.summary = {Kind::Fused, name, std::move(labels),
-                    describe_shape(fusion, flow.nodes[fusion.roots.back()].grid), step.generated->source};
+    share_out(*step.generated, fusion, flow.nodes[fusion.roots.back()].is<Node::Sum>(), device, schedule);
+    step.summary = {Kind::Fused, name, std::move(labels), describe_shape(fusion, *step.generated),
+                    step.generated->source};
     return step;
 }
 
@@ -132,6 +160,7 @@ PlanSummary Plan::summary() const {
 
 Plan make_plan(Dataflow flow, const DeviceInfo& device, const Schedule& schedule) {
     take_shortcuts(flow);
+    if (schedule.fuse) fold_linear_stages(flow);
     const std::vector<Group> groups = group_nodes(flow, device, schedule);
     std::set<int> wanted;
     for (const Group& group : groups)
@@ -140,7 +169,7 @@ Plan make_plan(Dataflow flow, const DeviceInfo& device, const Schedule& schedule
 
     Plan plan{.flow = std::move(flow)};
     for (const Group& group : groups) {
-        plan.steps.push_back(group.fusion ? fused_step(plan.flow, *group.fusion, wanted)
+        plan.steps.push_back(group.fusion ? fused_step(plan.flow, *group.fusion, wanted, device, schedule)
                                           : lone_step(plan.flow, plan.flow.nodes[group.node]));
         plan.steps.back().node = group.node;
         plan.steps.back().delay = group.delay;

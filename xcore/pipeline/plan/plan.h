@@ -28,7 +28,7 @@ struct Binding {
 Binding binding_of(const Dataflow& flow, int plane);
 
 /// A fused kernel's arguments are, in order: a buffer, an offset and a shape for each input and each output;
-/// the tables; the statistics, if any; the size; and the coefficients.
+/// the tables; the statistics, or the tickets and the strips' height, if any; the size; and the coefficients.
 struct GeneratedKernel {
     std::string source;
     KernelShape shape;
@@ -36,10 +36,9 @@ struct GeneratedKernel {
     int height = 0;
     /// The nodes whose tables it reads.
     std::vector<int> tables;
-
-    Extent groups() const {
-        return {divide_up(width, 2 * shape.tile.x), divide_up(height, 2 * shape.tile.y)};
-    }
+    Extent groups;
+    /// In blocks, for a kernel whose groups draw tickets for their tiles.
+    std::optional<int> strip_height;
 };
 
 /// The integers that a kernel leaves: some that a host step gets as they are, then rows for the host to add

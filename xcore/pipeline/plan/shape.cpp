@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/plan/shape.h>
@@ -14,12 +15,12 @@ bool is_cpu(const DeviceInfo& device) {
 KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent halo) {
     if (is_cpu(device)) {
         const auto width = static_cast<unsigned>(std::clamp(device.float_vector_width, 4, 16));
-        // Long rows keep the prefetcher ahead; enough of them keep the halo's share small.
-        return {true, static_cast<int>(std::bit_floor(width)), {1024, std::clamp(8 * halo.y, 8, 32)}, 1};
+        // Long rows keep the prefetcher ahead. The height is only for judging halos; see `strip_height`.
+        return {true, static_cast<int>(std::bit_floor(width)), {1024, 32}, 1};
     }
     // Deep kernels have small tiles, which need many work-items to keep a GPU busy.
     if (kind == KernelKind::Tiled && halo.y > 1) return {false, 2, {32, 16}, 256};
-    if (kind == KernelKind::Tiled) return {false, 4, {128, 16}, 128};
+    if (kind == KernelKind::Tiled) return {false, 2, {32, 16}, 128};
     if (kind == KernelKind::Sum) return {false, 2, {}, 512};
     return {false, 2, {32, 8}, 128};
 }
@@ -49,12 +50,21 @@ KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, 
 
 bool shrink_tile(KernelShape& shape) {
     Extent& tile = shape.tile;
-    const bool wide = tile.x > tile.y * (shape.on_cpu ? 4 : 1);
+    const bool wide = tile.x > tile.y || shape.by_rows();
     if (tile.x > shape.lanes && (wide || tile.y == 1)) {
         tile.x = round_up(tile.x / 2, shape.lanes);
         return true;
     }
-    return std::exchange(tile.y, divide_up(tile.y, 2)) > 1;
+    return !shape.by_rows() && std::exchange(tile.y, divide_up(tile.y, 2)) > 1;
+}
+
+int strip_height(const Fusion& fusion, Extent blocks, const DeviceInfo& device, const Schedule& schedule) {
+    if (schedule.tile_height) return fusion.shape.tile.y;
+    // Tall strips repeat less work in halos, and short ones leave cores less idle at the end. This height has
+    // the least of both.
+    const int rows = divide_up(blocks.x, fusion.shape.tile.x) * blocks.y;
+    const double rows_per_core = 1.0 * rows / std::max<int>(device.compute_units, 1);
+    return std::max(static_cast<int>(std::sqrt((0.1 + 0.6 * fusion.halos.front().y) * rows_per_core)), 4);
 }
 
 size_t local_memory_budget(const DeviceInfo& device) {
@@ -65,7 +75,7 @@ size_t local_memory_budget(const DeviceInfo& device) {
 }
 
 bool inlining_pays(const DeviceInfo& device, double rereads, int stages) {
-    return is_cpu(device) ? stages == 0 && rereads <= 4 : rereads * (stages + 1) <= 8;
+    return is_cpu(device) ? stages == 0 && rereads <= 2 : rereads * (stages + 1) <= 8;
 }
 
 }  // namespace clumen

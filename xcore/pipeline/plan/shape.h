@@ -16,6 +16,9 @@ KernelShape preferred_shape(const DeviceInfo& device, const Schedule& schedule, 
 /// Halves the tile. False if it is a single run already.
 bool shrink_tile(KernelShape& shape);
 
+/// For a kernel that goes by rows, over a picture of `blocks`.
+int strip_height(const Fusion& fusion, Extent blocks, const DeviceInfo& device, const Schedule& schedule);
+
 size_t local_memory_budget(const DeviceInfo& device);
 
 /// Whether a window that reads each sample `rereads` times, after `stages` point stages, is faster without a

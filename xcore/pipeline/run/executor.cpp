@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/pipeline/combined_coefficients.h>
 #include <clumen/pipeline/regions.h>
 #include <clumen/pipeline/run/executor.h>
 #include <clumen/pipeline/run/fused_kernel.h>
@@ -52,10 +53,17 @@ Executor::Executor(Ref<CLContext> context, Plan plan, bool profiling, ResultQueu
       results_(results),
       transfers_(context_, profiling),
       output_pool_(make_ref<FramePool>(context_, plan_.flow.output)) {
+    const DeviceInfo& device = context_->device()->info();
     for (const BufferPlan& buffer : plan_.buffers) {
         auto& ring = rings_.emplace_back();
-        for (int i = 0; i < buffer.ring; ++i)
-            ring.push_back(context_->create_buffer(buffer.bytes, "a plane between kernels"));
+        for (int i = 0; i < buffer.ring; ++i) {
+            // A CPU runtime's own memory has small pages.
+            const bool own = device.type == DeviceType::Cpu && buffer.bytes <= device.max_allocation_bytes;
+            void* host = own ? ring_memory_.emplace_back(Memory::allocate(buffer.bytes))->host() : nullptr;
+            ring.push_back(context_->create_buffer(buffer.bytes, "a plane between kernels",
+                                                   CL_MEM_READ_WRITE | (own ? CL_MEM_USE_HOST_PTR : 0),
+                                                   host));
+        }
     }
     for (const Step& step : plan_.steps) kernels_.push_back(create_kernel(*context_, plan_.flow, step));
 }
@@ -195,20 +203,19 @@ FrameState Executor::frame_state(int handler, int64_t frame) {
 void Executor::run_host_step(const Step& step, int64_t frame) {
     const Node& node = plan_.flow.nodes[step.node];
     const HostStep& work = *node.as<HostStep>();
-    std::vector<int64_t> totals;
-    if (work.statistics) {
-        const Step& maker = *std::ranges::find(plan_.steps, work.statistics->id, &Step::node);
-        const Readback& readback = job(clamped(frame + work.frame_offset)).statistics.at(maker.node);
+    if (!work.statistics) return work.run(frame_state(node.handler, frame), {});
+    const Step& maker = *std::ranges::find(plan_.steps, work.statistics->id, &Step::node);
+    Readback& readback = job(clamped(frame + work.frame_offset)).statistics.at(maker.node);
+    std::vector<int64_t>& totals = readback.totals;
+    if (totals.empty()) {
         transfers_.flush();
         readback.read.wait();
         const auto [kept, row_length, rows] = maker.statistics;
         const auto* written = reinterpret_cast<const int64_t*>(readback.host->host());
         // With nothing to add up, what may be megabytes need not be copied.
         if (row_length == 0) return work.run(frame_state(node.handler, frame), {written, kept});
-        totals.reserve(kept + row_length);
-        totals.assign(written, written + kept);
-        totals.resize(kept + row_length);
-        for (size_t row = 0; row < rows; ++row)
+        totals.assign(written, written + kept + row_length);
+        for (size_t row = 1; row < rows; ++row)
             for (size_t i = 0; i < row_length; ++i) totals[kept + i] += written[kept + row * row_length + i];
     }
     work.run(frame_state(node.handler, frame), totals);
@@ -231,13 +238,17 @@ void Executor::send_host_planes(const Step& step, int64_t frame) {
 }
 
 std::vector<float> Executor::derive_coefficients(const Step& step, int64_t frame) {
+    const auto derive = [&](const Coefficients& part) {
+        Numbers values = part.derive(frame_state(part.handler, frame));
+        if (values.size() != part.count)
+            fail(ErrorCode::Internal, "a stage of {} declares {} coefficients but derives {}",
+                 step.summary.name, part.count, values.size());
+        return values;
+    };
     std::vector<float> all;
     for (const Coefficients& coefficients : step.coefficients) {
         if (coefficients.count == 0) continue;
-        const std::vector<double> values = coefficients.derive(frame_state(coefficients.handler, frame));
-        if (values.size() != coefficients.count)
-            fail(ErrorCode::Internal, "a stage of {} declares {} coefficients but derives {}",
-                 step.summary.name, coefficients.count, values.size());
+        const Numbers values = derive_for(coefficients, derive);
         all.insert(all.end(), values.begin(), values.end());
     }
     return all;

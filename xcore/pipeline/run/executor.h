@@ -36,6 +36,8 @@ private:
         Ref<Memory> device;
         Ref<Memory> host;
         CLEvent read;
+        /// Once a host step has had them added up.
+        std::vector<int64_t> totals;
     };
 
     /// What is kept of one frame while any step may still look at it.
@@ -76,6 +78,8 @@ private:
     Ref<FramePool> output_pool_;
     /// By step; null for host steps.
     std::vector<Ref<CLImageKernel>> kernels_;
+    /// On a CPU, what `rings_` lie in.
+    std::vector<Ref<Memory>> ring_memory_;
     std::vector<std::vector<CLBuffer>> rings_;
 
     /// By step, for those that keep their results: the coefficients that gave them.

@@ -14,6 +14,8 @@ public:
 private:
     std::vector<CLBuffer> tables_;
     cl_int2 size_;
+    cl_int strip_height_;
+    CLBuffer tickets_;
 };
 
 }  // namespace clumen

@@ -12,11 +12,12 @@ struct Shape {
 
 // On a GPU, tile, group and lanes pay only together: a group should cover its tile in a few whole steps.
 const std::vector<Shape> gpu_shapes{{128, 32, 128, 2}, {256, 32, 256, 4}, {128, 32, 256, 2},
-                                    {64, 32, 128, 2},  {64, 32, 256, 1},  {128, 16, 128, 4},
+                                    {256, 32, 128, 4}, {64, 32, 256, 1},  {128, 16, 128, 4},
                                     {128, 64, 256, 2}, {256, 16, 128, 2}, {64, 64, 256, 2},
                                     {256, 32, 128, 2}, {64, 16, 64, 2},   {128, 32, 512, 2}};
-const std::vector<Shape> cpu_shapes{{4096, 8, 1},  {1024, 32, 1}, {512, 16, 1}, {256, 64, 1},
-                                    {2048, 32, 1}, {512, 64, 1},  {256, 16, 1}, {1024, 8, 1}};
+// A CPU's strips are best left as tall as the planner makes them, unless cores are many or memory is slow.
+const std::vector<Shape> cpu_shapes{{4096, 0, 1}, {1024, 0, 1},   {512, 0, 1},
+                                    {256, 0, 1},  {2048, 256, 1}, {2048, 16, 1}};
 
 void add_choices(const Dataflow& flow, bool cuts, std::vector<Move>& moves) {
     for (const auto& choice : flow.open_choices) {

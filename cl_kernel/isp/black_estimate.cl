@@ -1,11 +1,5 @@
 #include "core/stage.cl"
 
-// k: gain and offset for each site of the 2x2 block.
-INLINE floatv black_level(floatv in, Here at, Coefficients k) {
-    k += 2 * (2 * at.site_y + at.site_x);
-    return in * k[0] + k[1];
-}
-
 // A block's mean of red and blue, its green, and a bin: in even columns the first's, and in odd ones the
 // second's, in a histogram of its own. k: bins to the unit, and bins in each histogram.
 INLINE floatv3 block_levels(Window in, Here at, Coefficients k, int red_x, int red_y) {

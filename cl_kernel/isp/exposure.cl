@@ -1,5 +1,0 @@
-#include "core/stage.cl"
-
-INLINE floatv digital_gain(floatv in, Here at, Coefficients k) {
-    return in * k[0];
-}
