@@ -4,34 +4,66 @@
 // Where a run lies among a camera's nodes. All of the mesh's planes have one shape, so they share it.
 typedef struct {
     int origin;  // The node above and left of it, in floats.
+    int pitch;
     float down;
     intv column;  // From that node's.
     floatv across;
+    float2 half_sample;  // In cells.
 } MeshCell;
 
-// For samples first, first + step, ... of a row. k: the mesh's column at sample 0, and from one sample to the
-// next; the same for its row; and the rows of one camera's mesh.
-INLINE MeshCell mesh_cell(Source field, int first, int step, int row, Coefficients k) {
-    // Both sites of a block's row start from one node, so that they share their loads.
-    const int left = (int)(k[0] + (first & -step) * k[1]);
-    const floatv x = k[0] + k[1] * to_floatv(first + step * LANE_NUMBERS);
-    const float y = k[2] + row * k[3];
-    const int top = min((int)y, (int)k[4] - 2);
+// For the places first, first + step, ... of a row. k: the mesh's column at sample 0, and from one sample to
+// the next; the same for its row; and the rows of one camera's mesh.
+INLINE MeshCell mesh_cell(Source field, float first, int step, float row, Coefficients k) {
+    const float start = k[0] + first * k[1], y = k[2] + row * k[3];
+    const int left = (int)start, top = min((int)y, (int)k[4] - 2), pitch = field.pitch / 4;
+    const floatv x = (start - left) + k[1] * to_floatv(step * LANE_NUMBERS);
     const intv whole = to_intv(x);
-    return (MeshCell){top * (field.pitch / 4) + left, y - top, whole - left, x - to_floatv(whole)};
+    return (MeshCell){top * pitch + left,         pitch, y - top, whole, x - to_floatv(whole),
+                      0.5f * (float2)(k[1], k[3])};
 }
 
 // The mesh has spare nodes to the right, and a cell is wide enough that a run's nodes fit in its lanes.
-INLINE floatv from_mesh(Source field, MeshCell cell, int camera_origin, int pitch) {
-    global const float* top = (global const float*)field.data + (camera_origin + cell.origin);
+INLINE floatv node_at(global const float* row, intv column) {
 #if ON_CPU && LANES >= 4
-    const floatv nodes = mixv(as_floatv(*(global const stored_uintv*)top),
-                              as_floatv(*(global const stored_uintv*)(top + pitch)), cell.down);
-    return mixv(pick_lanes(nodes, cell.column), pick_lanes(nodes, cell.column + 1), cell.across);
+    return pick_lanes(as_floatv(*(global const stored_uintv*)row), column);
 #else
-    return mixv(mixv(floats_at(top, cell.column), floats_at(top + pitch, cell.column), cell.down),
-                mixv(floats_at(top + 1, cell.column), floats_at(top + pitch + 1, cell.column), cell.down),
-                cell.across);
+    return floats_at(row, column);
+#endif
+}
+
+// The field at a cell's places, or at the four sites round each. Those follow the slope at the place, so they
+// share their loads.
+INLINE void from_mesh(Source field, MeshCell cell, int sites, floatv* out) {
+    global const float *top = (global const float*)field.data + cell.origin, *bottom = top + cell.pitch;
+#if ON_CPU && LANES >= 4
+    if (sites == 1) {
+        const floatv nodes = mixv(as_floatv(*(global const stored_uintv*)top),
+                                  as_floatv(*(global const stored_uintv*)bottom), cell.down);
+        *out = mixv(pick_lanes(nodes, cell.column), pick_lanes(nodes, cell.column + 1), cell.across);
+        return;
+    }
+#endif
+    const floatv corner = node_at(top, cell.column), along = node_at(top + 1, cell.column) - corner;
+    const floatv drop = node_at(bottom, cell.column) - corner;
+    const floatv twist = node_at(bottom + 1, cell.column) - corner - along - drop;
+    const floatv right = along + twist * cell.down, down = drop + twist * cell.across;
+    *out = corner + drop * cell.down + right * cell.across;
+    if (sites == 1) return;
+    const floatv upper = *out - down * cell.half_sample.y, lower = *out + down * cell.half_sample.y;
+    UNROLL
+    for (int site = 0; site < 4; ++site)
+        out[site] =
+            (site / 2 ? lower : upper) + right * (site % 2 ? cell.half_sample.x : -cell.half_sample.x);
+}
+
+// A quick test, which may say yes in vain.
+INLINE int may_be_positive(Source field, MeshCell cell) {
+#if ON_CPU && LANES >= 4
+    global const float* top = (global const float*)field.data + cell.origin;
+    return !all_lanes(
+        as_intv(*(global const stored_uintv*)top & *(global const stored_uintv*)(top + cell.pitch)));
+#else
+    return 1;
 #endif
 }
 
@@ -47,11 +79,19 @@ INLINE Source either(int first, Source a, Source b) {
 // Several planes at one site's places, or one plane at those of several sites.
 INLINE void sample_sites(const Source* planes, int count, const floatv* x, const floatv* y, int sites,
                          int cubic, floatv* out) {
-    intv inside = is_well_inside(*planes, x[0], y[0], cubic, 1 + cubic);
+    floatv least = minv(x[0], y[0]), right = x[0], bottom = y[0];
     UNROLL
-    for (int site = 1; site < sites; ++site)
-        inside &= is_well_inside(*planes, x[site], y[site], cubic, 1 + cubic);
-    if (USUALLY(all_lanes(inside))) {
+    for (int site = 1; site < sites; ++site) {
+        least = minv(least, minv(x[site], y[site]));
+        right = maxv(right, x[site]);
+        bottom = maxv(bottom, y[site]);
+    }
+    if (USUALLY(
+            all_lanes(least >= (float)cubic && is_well_inside(*planes, right, bottom, cubic, 1 + cubic)))) {
+        // A path that crosses rows defeats a CPU's own prefetcher.
+        UNROLL
+        for (int plane = 0; plane < count; ++plane)
+            source_prefetch(planes[plane], LANE(to_intv(x[0]), 0), LANE(to_intv(y[0]), 0) + 6 / count);
         UNROLL
         for (int i = 0; i < count * sites; ++i)
             out[i] = interpolate(planes[i % count], x[i % sites], y[i % sites], cubic);
@@ -79,41 +119,47 @@ INLINE void sample_sites(const Source* planes, int count, const floatv* x, const
 INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add_a, Source add_b,
                         Source add_c, Source weights, Source xs, Source ys, Source gains, Source table,
                         Here at, Coefficients k, int count, int cubic, int banded) {
-    const int sites = count == 1 ? 4 : 1, pitch = weights.pitch / 4;
+    const int sites = count == 1 ? 4 : 1;
 #define FOR_SITES \
     UNROLL        \
     for (int site = 0; site < sites; ++site)
-    MeshCell cell[4];
-    FOR_SITES cell[site] = count == 1 ? mesh_cell(weights, 2 * at.first + site % 2, 2, 2 * at.y + site / 2, k)
-                                      : mesh_cell(weights, at.first, at.step, at.y, k);
+    MeshCell cell = count == 1 ? mesh_cell(weights, 2 * at.first + 0.5f, 2, 2 * at.y + 0.5f, k)
+                               : mesh_cell(weights, at.first, at.step, at.y, k);
     floatv sum[4] = {0}, total[4] = {0};
-    _Pragma("nounroll") for (int camera = 0; camera < (int)k[5]; ++camera) {
-#define FIELD(field) from_mesh(field, cell[site], camera*(int)k[4] * pitch, pitch)
-        floatv weight[4], most = 0.0f;
-        FOR_SITES most = maxv(most, weight[site] = FIELD(weights));
+    NO_UNROLL
+    for (int camera = 0; camera < (int)k[5]; ++camera, cell.origin += (int)k[4] * cell.pitch) {
+        if (!may_be_positive(weights, cell)) continue;
+        floatv share[4], most = 0.0f;
+        from_mesh(weights, cell, sites, share);
+        FOR_SITES most = maxv(most, share[site]);
         if (!any_lane(most > 0.0f)) continue;
 
         global const View* view = LAYOUT(table)->views + camera;
         const int input = view->input;
         const Source planes[] = {INPUT(a, input), INPUT(b, input), INPUT(c, input)};
-        floatv x[4], y[4], seen[4];
-        FOR_SITES x[site] = FIELD(xs) * k[6] + k[7];
-        FOR_SITES y[site] = FIELD(ys) * k[8] + k[9];
+        floatv x[4], y[4], seen[4], gain[4], offset[4] = {0};
+        from_mesh(xs, cell, sites, x);
+        from_mesh(ys, cell, sites, y);
+        FOR_SITES x[site] = x[site] * k[6] + k[7];
+        FOR_SITES y[site] = y[site] * k[8] + k[9];
         sample_sites(planes, count, x, y, sites, cubic, seen);
 
         const Source offsets[] = {add_a, add_b, add_c};
+        from_mesh(gains, cell, sites, gain);
+        UNROLL
+        for (int plane = 0; plane < count * banded; ++plane)
+            from_mesh(offsets[plane], cell, sites, offset + plane);
         FOR_SITES {
-            const floatv gain = FIELD(gains), share = clamp_positive(weight[site], 0.0f, 1.0f);
+            share[site] = clamp_to_unit(share[site]);
             UNROLL
             for (int plane = 0; plane < count; ++plane) {
-                floatv value = seen[site + plane] * (count == 3 ? gain * view->rgb_gains[plane] : gain);
+                floatv value =
+                    seen[site + plane] * (count == 3 ? gain[site] * view->rgb_gains[plane] : gain[site]);
                 if (count == 2) value += luma * view->tint[plane % 2];
-                if (banded) value += FIELD(offsets[plane]);
-                sum[site + plane] += share * value;
+                sum[site + plane] += share[site] * (value + offset[site + plane]);
             }
-            total[site] += share;
+            total[site] += share[site];
         }
-#undef FIELD
     }
     FOR_SITES total[site] = 1.0f / maxv(total[site], 1e-6f);
 #undef FOR_SITES
