@@ -49,14 +49,14 @@ INLINE uintv load_words(global const uchar* run, int size, int count, int index)
 }
 
 // With `past_cache`, a CPU does not first fetch the line that it is about to overwrite. Such stores are
-// ordered by the group's next ticket; see core/strip.cl. The compiler's own hint is lost when it merges the
-// two paths.
-#if ON_CPU && LANES >= 8 && defined(__AVX2__) && (LANES == 8 || defined(__AVX512F__))
+// ordered by the group's next ticket; see core/strip.cl. `volatile` keeps the compiler from merging the two
+// paths, which would lose the hint. Inline assembly is no way out: PoCL 5 aborts on it.
+#if ON_CPU && LANES >= 8 && defined(__AVX2__) && defined(__clang__)
 #define STORE_RUN(type, address, value, past_cache)                                \
     if (sizeof(type) >= 32 && past_cache && (size_t)(address) % sizeof(type) == 0) \
-        __asm__ volatile("vmovntps %1, (%0)" : : "r"(address), "v"(value));        \
+        __builtin_nontemporal_store(value, (global type*)(address));               \
     else                                                                           \
-        *(global stored_##type*)(address) = value
+        *(volatile global stored_##type*)(address) = value
 #else
 #define STORE_RUN(type, address, value, past_cache) *(global stored_##type*)(address) = value
 #endif
