@@ -11,18 +11,23 @@
 #define LEAST_LIGHT 0x1p-40f
 #define MOST_LIGHT 0x1p40f
 
-// Files of floats hold infinities, things that are no number, and noise on both sides of black. The noise is
-// reflected, since clipping would leave black specks in shadows that are about to be raised.
+// Files of floats hold infinities, and things that are no number.
 INLINE floatv finite_light(floatv light) {
     return absv(light) < MOST_LIGHT ? light : light > 0.0f ? (floatv)MOST_LIGHT : (floatv)0.0f;
 }
 
-// k: luminance weights.
+// They also hold noise on both sides of black, and clipping would leave black specks in shadows that are
+// about to be raised. So where channels below black take over half of the others' luminance they are
+// reflected: faintly, to keep the hue, or wholly if there are no others. k: luminance weights.
 INLINE floatv3 usable_light(floatv3 rgb, Here at, Coefficients k) {
     rgb = (floatv3){finite_light(rgb.x), finite_light(rgb.y), finite_light(rgb.z)};
-    const intv is_noise = dot3(rgb, k) <= 0.0f;
-    return (floatv3){is_noise ? absv(rgb.x) : rgb.x, is_noise ? absv(rgb.y) : rgb.y,
-                     is_noise ? absv(rgb.z) : rgb.z};
+    const floatv3 above = {maxv(rgb.x, 0.0f), maxv(rgb.y, 0.0f), maxv(rgb.z, 0.0f)};
+    const floatv3 below = {above.x - rgb.x, above.y - rgb.y, above.z - rgb.z};
+    const floatv light = dot3(above, k);
+    const floatv share = dot3(below, k) <= 0.5f * light ? (floatv)1.0f
+                         : light > 0.0f                 ? (floatv)-0.1f
+                                                        : (floatv)-1.0f;
+    return (floatv3){above.x - share * below.x, above.y - share * below.y, above.z - share * below.z};
 }
 
 // By luminance alone, deep reds and blues would be raised past white. k: luminance weights.

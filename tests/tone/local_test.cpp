@@ -98,6 +98,19 @@ TEST(LocalTone, SamplesThatAreNoLightHarmOnlyThemselves) {
     for (int x = 0; x < width; ++x) EXPECT_NEAR(out(x, 41), wanted(x, 41), 2) << x;
 }
 
+TEST(LocalTone, AChannelBelowBlackNeitherTurnsAPixelsHueNorBlackensIt) {
+    // Their luminance runs from above zero to below it.
+    const auto dark_red = [](int channel, int x, int y) {
+        if (y != 40) return room(channel, x, y);
+        return room(0, 0, 0) * (channel == 0 ? 1 : channel == 1 ? -0.2 - 0.001 * x : 0.03);
+    };
+    const ref::Image out = ref::decode(run("tonemap", in_light(dark_red)));
+    for (int x = 0; x < edge; ++x) {
+        EXPECT_GT(out.planes[0](x, 40), 0.5 * out.planes[0](0, 40)) << x;
+        EXPECT_GT(out.planes[0](x, 40), 3 * out.planes[1](x, 40)) << x;
+    }
+}
+
 TEST(LocalTone, RaisesTheShadowsOfDeepVideoAndKeepsItsWhite) {
     const auto backlit = [](int, int x, int y) { return x > 280 ? 1 : 0.12 + 0.1 * stones(1, x, y); };
     const Frame in = to_frame(rgb_image(width, height, Transfer::Bt709, backlit), {"p010"});
