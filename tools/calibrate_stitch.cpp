@@ -97,7 +97,7 @@ SmallPicture shrunk(const Frame& frame, int factor, std::vector<float>& samples)
 
 std::optional<Alignment> align_inputs(const Ref<CLContext>& context, Inputs& inputs,
                                       const std::vector<Frame>& first, const Rig& rig,
-                                      const std::vector<Seam>& seams) {
+                                      const std::vector<Seam>& seams, bool any_fov) {
     std::deque<std::vector<float>> samples;
     std::vector<std::vector<SmallPicture>> frames;
     const auto keep = [&](const std::vector<Frame>& set) {
@@ -116,7 +116,7 @@ std::optional<Alignment> align_inputs(const Ref<CLContext>& context, Inputs& inp
         if (index % frame_spacing == 0 && std::ranges::equal(*set, formats, same_size))
             keep(to_rgb(context, *set));
     }
-    return align(rig, seams, frames);
+    return align(rig, seams, frames, any_fov);
 }
 
 void warn_of_loose_cameras(const Rig& rig, const std::vector<Match>& matches) {
@@ -157,7 +157,8 @@ void calibrate_stitch(StitchCalibrationOptions options) {
         fail(ErrorCode::InvalidArgument, "no two of the cameras ({}) overlap; check their fields of view",
              join(start.names(), ", "));
 
-    const Alignment found = align_inputs(context, inputs, first, start, seams).value_or(Alignment{});
+    const bool is_dual = options.rig.empty() && first.size() == 1;
+    const Alignment found = align_inputs(context, inputs, first, start, seams, is_dual).value_or(Alignment{});
     const Rig rig = corrected(start, found.correction);
     // It helps most when there is no result.
     if (preview) {

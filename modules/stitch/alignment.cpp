@@ -237,9 +237,10 @@ std::optional<Correction> fit_correction(const Rig& rig, std::span<const Match> 
     return start;
 }
 
-std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
-                               std::span<const std::vector<SmallPicture>> frames) {
-    const Correction expected = centred_on_circles(rig, frames.front());
+namespace {
+
+std::optional<Alignment> align_from(const Correction& expected, const Rig& rig, std::span<const Seam> seams,
+                                    std::span<const std::vector<SmallPicture>> frames) {
     Alignment found{expected};
     for (const int reach : {wide_reach, 5, close_reach, close_reach}) {
         const Rig so_far = corrected(rig, found.correction);
@@ -257,6 +258,32 @@ std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
         found.correction = std::move(*better);
     }
     return found;
+}
+
+/// How many matches bear an alignment out.
+double support(const Rig& rig, const std::optional<Alignment>& found) {
+    if (!found) return 0;
+    const Rig aligned = corrected(rig, found->correction);
+    return std::ranges::count_if(found->matches, [&](const Match& match) { return fits(aligned, match); });
+}
+
+}  // namespace
+
+std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
+                               std::span<const std::vector<SmallPicture>> frames, bool any_fov) {
+    Correction expected = centred_on_circles(rig, frames.front());
+    std::optional<Alignment> best = align_from(expected, rig, seams, frames);
+    if (!any_fov) return best;
+    // Edges that cross a seam match at any field of view, so a wrong one fits well too, but fewer things.
+    constexpr double clearly_more = 1.1;
+    const double given = rig.cameras[0].lens.fov;
+    for (const double fov : {185, 195, 205, 215, 225}) {
+        if (std::abs(fov - given) < 3) continue;
+        expected.back() = std::log(given / fov);
+        auto other = align_from(expected, rig, seams, frames);
+        if (support(rig, other) > clearly_more * support(rig, best)) best = std::move(other);
+    }
+    return best;
 }
 
 }  // namespace clumen::stitching

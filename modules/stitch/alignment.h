@@ -50,7 +50,8 @@ struct Alignment {
     Correction correction;
     std::vector<Match> matches;
 };
+/// With `any_fov`, the lenses are equidistant, and their field of view may be anything from 180° to 230°.
 std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
-                               std::span<const std::vector<SmallPicture>> frames);
+                               std::span<const std::vector<SmallPicture>> frames, bool any_fov);
 
 }  // namespace clumen::stitching

@@ -14,7 +14,9 @@ namespace {
 using namespace stitching;
 
 Rig rig_for(const Picture& picture, const Settings& settings) {
-    if (!settings.is_set("rig")) return dual_fisheye(picture.width, picture.height, settings.number("fov"));
+    if (!settings.is_set("rig"))
+        return dual_fisheye(picture.width, picture.height,
+                            settings.is_set("fov") ? settings.number("fov") : usual_fov);
     Rig rig = lens::load_rig(settings.text("rig"));
     check_camera_count(rig);
     return rig;
@@ -93,6 +95,7 @@ public:
         }
         const auto stitcher = std::make_shared<Stitcher>(
             rig, Stitcher::Options{.align = settings.enabled("align"),
+                                   .any_fov = !settings.is_set("fov") && !settings.is_set("rig"),
                                    .exposure = settings.enabled("exposure"),
                                    .course = {settings.text("seam") == "auto", settings.enabled("parallax")},
                                    .gamma = picture.color.transfer.curve == Transfer::Linear ? 1 : 1 / 2.2});
@@ -153,8 +156,8 @@ HandlerInfo stitch_handler() {
         .accepts = {.models = {ColorModel::Rgb, ColorModel::Yuv, ColorModel::Gray}},
         .parameters =
             {{.name = "fov",
-              .help = "Degrees across each half of a side-by-side frame, to within 5",
-              .initial = usual_fov,
+              .help = "Degrees across each half of a side-by-side frame, to within 5; else found from the "
+                      "overlap",
               .minimum = 180,
               .maximum = 280},
              {.name = "rig", .type = Type::Text, .help = "A rig file, in place of fov"},

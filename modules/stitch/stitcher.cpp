@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include <clumen/base/log.h>
+#include <clumen/base/text.h>
+
 namespace clumen::stitching {
 namespace {
 
@@ -11,6 +14,21 @@ constexpr int review_period = 128;
 /// Each look matches this fraction of the seam's patches.
 constexpr int match_parts = review_period / look_period;
 constexpr size_t most_matches = 600;
+
+/// The standard deviation of some of the luma.
+double contrast_of(const std::vector<SmallPicture>& pictures) {
+    constexpr size_t stride = 97;
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    for (const SmallPicture& picture : pictures) {
+        for (size_t index = 0; index < picture[0].samples.size(); index += stride, ++count) {
+            sum += picture[0].samples[index];
+            squares += std::pow(picture[0].samples[index], 2);
+        }
+    }
+    return std::sqrt(std::max(squares / count - std::pow(sum / count, 2), 0.0));
+}
 
 }  // namespace
 
@@ -41,7 +59,13 @@ void Stitcher::start(const std::vector<SmallPicture>& pictures) {
     matches_.clear();
     fresh_matches_ = 0;
     next_review_ = 0;
-    if (!options_.align || !align_afresh(pictures)) adopt({});
+    if (!options_.align || !align_afresh(pictures)) {
+        adopt({});
+        if (options_.align && !seams_.empty())
+            log(LogLevel::Warning,
+                "stitch: too little matches in the first frame's overlaps, so the lenses stay as given until "
+                "more does; check fov or the rig file if seams show");
+    }
     for (const Track& track : tracks_) target_.courses.push_back(middle_course(track.map.strip));
     // Brightness is best compared once parallax is known, and the other way round.
     for (int round = 0; round < 2; ++round) {
@@ -56,11 +80,14 @@ void Stitcher::start(const std::vector<SmallPicture>& pictures) {
 }
 
 bool Stitcher::align_afresh(const std::vector<SmallPicture>& pictures) {
-    std::optional<Alignment> found = align(rig_, seams_, {&pictures, 1});
+    contrast_tried_ = contrast_of(pictures);
+    std::optional<Alignment> found = align(rig_, seams_, {&pictures, 1}, options_.any_fov);
     if (!found) return false;
     matches_.assign(found->matches.begin(), found->matches.end());
     next_review_ += review_period;
     adopt(std::move(found->correction));
+    log(LogLevel::Info, format("stitch: aligned by {} matches; the first lens sees {:.1f} degrees",
+                               matches_.size(), aligned_.cameras[0].lens.fov));
     return true;
 }
 
@@ -112,6 +139,12 @@ void Stitcher::even_out() {
 }
 
 void Stitcher::review_alignment(int64_t frame, const std::vector<SmallPicture>& pictures) {
+    // In a fade-in, the first frame that aligns at all shows too little to align well.
+    if (contrast_of(pictures) > 1.2 * contrast_tried_ + 0.01) {
+        next_review_ = frame;
+        align_afresh(pictures);
+        return;
+    }
     if (frame < next_review_ || fresh_matches_ < 4) return;
     fresh_matches_ = 0;
     if (target_.correction.empty()) {

@@ -20,6 +20,8 @@ class Stitcher {
 public:
     struct Options {
         bool align = true;
+        /// As for `stitching::align`.
+        bool any_fov = false;
         bool exposure = true;
         CourseFreedom course;
         /// The power of light that the pictures' values follow.
@@ -73,6 +75,8 @@ private:
     std::deque<Match> matches_;
     size_t fresh_matches_ = 0;
     int64_t next_review_ = 0;
+    /// Of the pictures that `align_afresh` last saw.
+    double contrast_tried_ = 0;
 };
 
 }  // namespace clumen::stitching

@@ -71,10 +71,10 @@ TEST_F(CalibrateStitch, RefusesWhatItCannotUse) {
 #ifdef HAVE_FFMPEG
 class CalibrateStitchOnData : public DataSandbox {};
 
-TEST_F(CalibrateStitchOnData, FitsBothRealCamerasFromEitherSideOfTheirFieldOfView) {
+TEST_F(CalibrateStitchOnData, FitsBothRealCamerasFromAnyFieldOfView) {
     for (const auto& [file, fov] : {std::pair{"gear360_2560x1280", 191}, {"indoor_3040x1520", 208}}) {
         std::vector<double> found;
-        for (const int error : {-3, 4}) {
+        for (const int error : {-3, 4, 14}) {
             const Outcome outcome =
                 shell(format("clumen calibrate stitch -i data/fisheye/dual_{}.jpg --fov {} -o rig.json", file,
                              fov + error));
@@ -83,6 +83,7 @@ TEST_F(CalibrateStitchOnData, FitsBothRealCamerasFromEitherSideOfTheirFieldOfVie
             found.push_back(lens::load_rig("rig.json").cameras[0].lens.fov);
         }
         EXPECT_NEAR(found[0], found[1], 0.3) << file;
+        EXPECT_NEAR(found[0], found[2], 0.6) << file;
     }
 }
 #endif

@@ -2,6 +2,7 @@
 #include "modules/stitch/stitcher.h"
 
 #include "tests/stitch/rigs.h"
+#include "tests/support/fixtures.h"
 
 namespace clumen::test {
 namespace {
@@ -79,6 +80,27 @@ TEST(StitchAlignment, FindsPosesCentresAndFieldsOfViewInOneFrame) {
     }
 }
 
+TEST(StitchAlignment, FindsAFieldOfViewThatIsNotGiven) {
+    for (const double fov : {188, 218}) {
+        const Cameras truth{{.fov = fov}, {.fov = fov, .yaw = 181, .roll = 1}};
+        Stitcher stitcher = dual_stitcher({.any_fov = true});
+        Shot({}, truth).show(stitcher, 0);
+        EXPECT_LT(misalignment(stitcher, truth), 0.2) << fov;
+    }
+}
+
+TEST(StitchAlignment, StartsAgainWhenAFadeInShowsMore) {
+    // No review would follow so great a change so soon.
+    Cameras dim = crooked_pair();
+    dim[1].roll += 3;
+    for (ref::SphereCamera& camera : dim) camera.gains = {0.4, 0.4, 0.4};
+    Stitcher stitcher = dual_stitcher();
+    Shot({}, dim).show(stitcher, 0, 4);
+    ASSERT_GT(misalignment(stitcher, crooked_pair()), 2);
+    Shot({}, crooked_pair()).show(stitcher, 4, 40);
+    EXPECT_LT(misalignment(stitcher, crooked_pair()), 0.15);
+}
+
 TEST(StitchAlignment, FollowsWhatIsFarAndNotWhatIsNear) {
     Stitcher stitcher = dual_stitcher();
     Shot({.ball = ball_at(0, 30)}, pair_with_parallax()).show(stitcher, 0);
@@ -89,7 +111,10 @@ TEST(StitchAlignment, FollowsWhatIsFarAndNotWhatIsNear) {
 
 TEST(StitchAlignment, WaitsForDetailAndThenEasesIn) {
     Stitcher stitcher = dual_stitcher();
+    const CapturedLog log;
     Shot({.contrast = 0}, noisy(crooked_pair(), 1)).show(stitcher, 0, 20);
+    EXPECT_THAT(log.messages(LogLevel::Warning),
+                testing::ElementsAre(testing::HasSubstr("too little matches")));
     EXPECT_TRUE(stitcher.layout().correction.empty());
     EXPECT_LT(std::ranges::max(stitcher.layout().courses[0], {}, &Knot::across).across * strip_step,
               1 * degree);
