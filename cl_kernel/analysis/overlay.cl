@@ -15,7 +15,7 @@ INLINE floatv apply_ink(floatv in, Source inks, Here at, Coefficients k, int shi
 }
 
 // For a cell, the mean of 4x4 of the cells in its block, whose side is a power of two.
-INLINE floatv block_mean(floatv side, Source means, Here at, Coefficients k) {
+INLINE floatv pixelated_mean(floatv side, Source means, Here at, Coefficients k) {
     floatv sum = 0.0f;
     if (!any_lane(side > 0.0f)) return sum;
     const intv cells = to_intv(side);

@@ -1,10 +1,10 @@
 #include "core/stage.cl"
 
-INLINE floatv greatest_of(floatv a, floatv b, floatv c, floatv d) {
+INLINE floatv greatest_of_4(floatv a, floatv b, floatv c, floatv d) {
     return maxv(maxv(a, b), maxv(c, d));
 }
 
-INLINE floatv least_of(floatv a, floatv b, floatv c, floatv d) {
+INLINE floatv least_of_4(floatv a, floatv b, floatv c, floatv d) {
     return minv(minv(a, b), minv(c, d));
 }
 
@@ -15,8 +15,8 @@ INLINE floatv bad_pixel(Window in, Here at, Coefficients k, int red_x, int red_y
     const int near = (at.site_x ^ red_x) != (at.site_y ^ red_y) ? 1 : 2;
 #define CROSS TAP(in, -2, 0), TAP(in, 2, 0), TAP(in, 0, -2), TAP(in, 0, 2)
 #define DIAGONALS TAP(in, -near, -near), TAP(in, near, -near), TAP(in, -near, near), TAP(in, near, near)
-    const floatv2 highs = {greatest_of(CROSS), greatest_of(DIAGONALS)},
-                  lows = {least_of(CROSS), least_of(DIAGONALS)};
+    const floatv2 highs = {greatest_of_4(CROSS), greatest_of_4(DIAGONALS)},
+                  lows = {least_of_4(CROSS), least_of_4(DIAGONALS)};
 #undef CROSS
 #undef DIAGONALS
     const floatv own = TAP(in, 0, 0), high = maxv(highs.x, highs.y), low = minv(lows.x, lows.y);
@@ -36,8 +36,8 @@ INLINE floatv bad_pixel(Window in, Here at, Coefficients k, int red_x, int red_y
     const floatv right = TAP(in, 1, 0) - 0.5f * (TAP(in, 1, -2) + TAP(in, 1, 2));
     const floatv above = TAP(in, 0, -1) - 0.5f * (TAP(in, -2, -1) + TAP(in, 2, -1));
     const floatv below = TAP(in, 0, 1) - 0.5f * (TAP(in, -2, 1) + TAP(in, 2, 1));
-    const floatv bump = maxv(greatest_of(left, right, above, below), 0.0f);
-    const floatv dip = maxv(-least_of(left, right, above, below), 0.0f);
+    const floatv bump = maxv(greatest_of_4(left, right, above, below), 0.0f);
+    const floatv dip = maxv(-least_of_4(left, right, above, below), 0.0f);
 
     const floatv down = 0.5f * (TAP(in, 0, -2) + TAP(in, 0, 2) + left + right);
     const floatv across = 0.5f * (TAP(in, -2, 0) + TAP(in, 2, 0) + above + below);

@@ -13,7 +13,7 @@ typedef struct {
 
 // For the places first, first + step, ... of a row. k: the mesh's column at sample 0, and from one sample to
 // the next; the same for its row; and the rows of one camera's mesh.
-INLINE MeshCell mesh_cell(Source field, float first, int step, float row, Coefficients k) {
+INLINE MeshCell find_cell(Source field, float first, int step, float row, Coefficients k) {
     const float start = k[0] + first * k[1], y = k[2] + row * k[3];
     const int left = (int)start, top = min((int)y, (int)k[4] - 2), pitch = field.pitch / 4;
     const floatv x = (start - left) + k[1] * to_floatv(step * LANE_NUMBERS);
@@ -114,7 +114,7 @@ INLINE void sample_sites(const Source* planes, int count, const floatv* x, const
 // A single plane is made a block at a time, as the four sites of a grid with one sample to a block. They
 // share most of the work on the mesh, and a CPU waits for their samples all at once.
 //
-// k: as for mesh_cell; the cameras; and the scale and offset, for x and then y, from a place in a frame to
+// k: as for find_cell; the cameras; and the scale and offset, for x and then y, from a place in a frame to
 // one in its planes.
 INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add_a, Source add_b,
                         Source add_c, Source weights, Source xs, Source ys, Source gains, Source table,
@@ -123,8 +123,8 @@ INLINE floatv4 panorama(floatv luma, INPUTS(a), INPUTS(b), INPUTS(c), Source add
 #define FOR_SITES \
     UNROLL        \
     for (int site = 0; site < sites; ++site)
-    MeshCell cell = count == 1 ? mesh_cell(weights, 2 * at.first + 0.5f, 2, 2 * at.y + 0.5f, k)
-                               : mesh_cell(weights, at.first, at.step, at.y, k);
+    MeshCell cell = count == 1 ? find_cell(weights, 2 * at.first + 0.5f, 2, 2 * at.y + 0.5f, k)
+                               : find_cell(weights, at.first, at.step, at.y, k);
     floatv sum[4] = {0}, total[4] = {0};
     NO_UNROLL
     for (int camera = 0; camera < (int)k[5]; ++camera, cell.origin += (int)k[4] * cell.pitch) {

@@ -12,7 +12,10 @@ const clumen_analyzer& entry_of(const std::string& name) {
     const std::filesystem::path path = std::filesystem::absolute(analyzer_path(name));
     // Never unloaded: libraries for inference leave threads behind.
     void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!library) fail(ErrorCode::Io, "cannot load the analyser {}: {}", name, dlerror());
+    if (!library)
+        fail(ErrorCode::Io, "cannot load the analyser {}: {}{}", name, dlerror(),
+             name.find_first_of("./") == std::string::npos ? "; name one that is not installed by its path"
+                                                           : "");
     const auto entry =
         reinterpret_cast<decltype(&clumen_analyzer_entry)>(dlsym(library, "clumen_analyzer_entry"));
     const clumen_analyzer* analyzer = entry ? entry() : nullptr;

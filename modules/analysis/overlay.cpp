@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <clumen/base/log.h>
 #include <clumen/base/text.h>
 #include <clumen/image/color_math.h>
 #include <clumen/pipeline/lower/pyramid.h>
@@ -13,6 +14,12 @@ namespace clumen {
 namespace {
 
 constexpr int greatest_look_ahead = 16;
+
+std::vector<std::string> labels_wanted(const Settings& settings) {
+    std::vector<std::string> wanted = split(lowercase(settings.text("labels")), ',');
+    for (std::string& label : wanted) label = std::string(trim(label));
+    return wanted;
+}
 
 /// What a handler's host work needs to know of the picture.
 struct Layout {
@@ -33,8 +40,7 @@ struct Layout {
     /// Those that `labels` asks for, in the picture's pixels.
     std::vector<RegionOfInterest> regions(const FrameState& frame) const {
         const std::string& labels = frame.settings.text("labels");
-        std::vector<std::string> wanted = split(lowercase(labels), ',');
-        for (std::string& label : wanted) label = std::string(trim(label));
+        const std::vector<std::string> wanted = labels_wanted(frame.settings);
         std::vector<RegionOfInterest> found;
         for (const RegionOfInterest& region : regions_of(frame.metadata))
             if (labels.empty() || std::ranges::count(wanted, lowercase(region.label)) > 0)
@@ -109,10 +115,27 @@ void mark_blocks(const FrameState& frame, const Layout& layout, Tracker& tracker
     }
 }
 
+/// Why a frame's regions may be left in view against the user's wish, if there is a reason.
+std::string doubt_about(const FrameState& frame) {
+    const std::vector<RegionOfInterest> regions = regions_of(frame.metadata);
+    if (regions.empty() && !frame.metadata.contains(analysis_age_key))
+        return "a frame came with no analysis and no regions, so nothing is hidden; put analyze before it";
+    const std::vector<std::string> wanted = labels_wanted(frame.settings);
+    for (const RegionOfInterest& region : regions) {
+        const std::string label = lowercase(region.label);
+        if (std::ranges::count(wanted, label) == 0 && std::ranges::count(wanted, label + 's') > 0)
+            return format("regions labelled '{0}' are not hidden, since labels has '{0}s'", label);
+    }
+    return {};
+}
+
 Picture pixelate(Graph& graph, Picture picture, int ahead) {
     const Layout layout(picture, 2);
     const auto tracker = std::make_shared<Tracker>();
+    const auto warned = std::make_shared<bool>();
     const auto follow = [=](const FrameState& frame, std::span<const int64_t>) {
+        if (const std::string doubt = doubt_about(frame); !doubt.empty() && !std::exchange(*warned, true))
+            log(LogLevel::Warning, "overlay: " + doubt);
         if (frame.index == 0) *tracker = {};
         tracker->add(frame.index, layout.regions(frame));
         const auto age = frame.metadata.find(analysis_age_key);
@@ -132,7 +155,7 @@ Picture pixelate(Graph& graph, Picture picture, int ahead) {
     for (size_t index = 0; index < planes.size(); ++index) {
         const Plane blocks =
             graph.add({.source = CLSource::builtin("analysis/overlay.cl"),
-                       .function = "block_mean",
+                       .function = "pixelated_mean",
                        .inputs = {Operand::point({sides}), Operand::anywhere(means[index])}})[0];
         planes[index] = graph.add(layout.stage("apply_blocks", planes[index], {sides, blocks}))[0];
     }
@@ -153,7 +176,7 @@ public:
         // A thing may be half in the picture, and so missed, at the analysis before the one that finds it.
         const int usual = std::min(graph.shared<AnalysisInterval>().frames + 1, greatest_look_ahead);
         return pixelate(graph, std::move(picture),
-                        settings.is_set("look-ahead") ? settings.integer("look-ahead") : usual);
+                        settings.is_set("lookahead") ? settings.integer("lookahead") : usual);
     }
 };
 
@@ -194,7 +217,7 @@ HandlerInfo overlay_handler() {
              live_number("hold", Integer, "frames that a region stays hidden once it is lost", 8, 0, 1000),
              live_number("max-age", Integer,
                          "the whole picture is hidden when its analysis is more frames old", 30, 0, 100000),
-             {.name = "look-ahead",
+             {.name = "lookahead",
               .type = Integer,
               .help = "For pixelate: frames that a region is hidden before it is found; else one more than "
                       "analyze's interval",

@@ -181,6 +181,8 @@ public:
             picture = remove_haze(graph, std::move(picture), settings);
             return to_light(graph, std::move(picture), color.transfer, color.primaries);
         }
+        if (const auto curve = picture.color.transfer.curve; curve == Transfer::Pq || curve == Transfer::Hlg)
+            graph.warn("defog misjudges PQ and HLG pictures; put tonemap before it");
         return remove_haze(graph, std::move(picture), settings);
     }
 

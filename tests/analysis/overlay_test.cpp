@@ -36,6 +36,20 @@ testing::AssertionResult hides(const std::string& description, const std::vector
     return testing::AssertionSuccess();
 }
 
+TEST(Overlay, WarnsWhenItProbablyHidesLessThanIsWanted) {
+    const auto warnings = [](const std::string& description, const Frame& input) {
+        const CapturedLog log;
+        run(description, input);
+        return log.messages(LogLevel::Warning);
+    };
+    using testing::ElementsAre, testing::HasSubstr;
+    Frame input = frame_with({"", 20, 20, 10, 10});
+    EXPECT_THAT(warnings("overlay style=pixelate", input), ElementsAre(HasSubstr("no analysis")));
+    add_region(input.metadata, {"face", 20, 20, 10, 10});
+    EXPECT_THAT(warnings("overlay style=pixelate labels=faces", input), ElementsAre(HasSubstr("'face'")));
+    EXPECT_THAT(warnings("overlay style=pixelate labels=plate", input), testing::IsEmpty());
+}
+
 TEST(Overlay, DrawsAnOutlineAndALabelAndNothingElse) {
     for (const char* pixels : {"rgb", "p010"}) {
         Frame input = random_frame({pixels, 97, 61});
@@ -92,7 +106,7 @@ TEST(Overlay, PixelatesWithTheMeansOfBlocksThatSuitTheRegion) {
 TEST(Overlay, HidesAFastThingBetweenAnalysesAndAfterTheLast) {
     const std::vector<double> places{0, 12, 24, 36, 48, 60, 72, 84, 96, 108, 120, 132};
     EXPECT_TRUE(hides("analyze interval=4 ! overlay style=pixelate", places));
-    EXPECT_FALSE(hides("analyze interval=4 ! overlay style=pixelate look-ahead=0", places));
+    EXPECT_FALSE(hides("analyze interval=4 ! overlay style=pixelate lookahead=0", places));
 }
 
 TEST(Overlay, HidesAThingThatTheAnalyserMissesAtFirstOrForAWhile) {

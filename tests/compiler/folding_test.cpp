@@ -42,8 +42,10 @@ TEST(Folding, StillListsEveryHandlerInThePlan) {
 }
 
 TEST(Folding, GainsTakeOverTheScalingOfEveryKindOfInput) {
-    for (const char* pixels : {"rggb8", "gbrg10", "bggr12p"})
-        EXPECT_TRUE(agrees({gains, {pixels}, {pixels}, [](const ref::Image& in) { return with_gains(in); }}));
+    const auto balanced = [](const ref::Image& in) { return with_gains(in); };
+    EXPECT_TRUE(agrees({gains, {"rggb8"}, {"rggb8"}, balanced}));
+    EXPECT_TRUE(agrees({gains, {"gbrg10"}, {"gbrg10"}, balanced}));
+    EXPECT_TRUE(agrees({gains, {"bggr12p"}, {"bggr12"}, balanced}));
 }
 
 TEST(Folding, MatricesMultiplyInTheirOrder) {

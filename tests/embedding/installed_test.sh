@@ -42,7 +42,7 @@ printf '%s ms\n' 0 40 80 | diff - times.txt
 echo '== A plug-in joins the command, stripped and with its symbols hidden'
 mkdir plugins
 build clumen plugin/pixelate.cpp plugins/pixelate.so -shared -fPIC -fvisibility=hidden -s -Wl,--gc-sections
-clumen handlers | sed -n /pixelate/p | diff - /dev/null
+clumen handlers | sed -n /^pixelate/p | diff - /dev/null
 export CLUMEN_PLUGIN_PATH=plugins
 clumen handlers | grep 'pixelate .*mean colour'
 clumen handlers pixelate | grep 'size=.*1 to 256; default 16; live'

@@ -18,8 +18,8 @@ typedef struct {
 #define CHANNEL(name, index) ((index) == 0 ? PLANE(name##0) : (index) == 1 ? PLANE(name##1) : PLANE(name##2))
 #endif
 
-#define FOR_EACH_ROW \
-    UNROLL           \
+#define FOR_BLOCK_ROWS \
+    UNROLL             \
     for (int row = 0; row < 8; ++row)
 
 INLINE float of_channel(float4 values, int channel) {
@@ -43,12 +43,12 @@ INLINE global float* place_in(Plane plane, int x, int y) {
     return plane.data + (y * plane.pitch + x);
 }
 
-INLINE float sample_of(Plane plane, int x, int y) {
+INLINE float block_sample(Plane plane, int x, int y) {
     return *place_in(plane, reflect(x, plane.width), reflect(y, plane.height));
 }
 
 RARE float8 reflected_row(Plane plane, int x, int y) {
-#define ONE(lane) sample_of(plane, x + LANE_INDEX(lane), y)
+#define ONE(lane) block_sample(plane, x + LANE_INDEX(lane), y)
     return (float8)(EACH_LANE(ONE));
 #undef ONE
 }
@@ -62,8 +62,8 @@ INLINE float8 load_row(Plane plane, int x, int y) {
 
 INLINE void load_block(float8* block, Plane plane, int x, int y) {
     if (ON_CPU && USUALLY(x >= 0 && y >= 0 && x + 8 <= plane.width && y + 8 <= plane.height)) {
-        FOR_EACH_ROW block[row] = vload8(0, place_in(plane, x, y) + row * plane.pitch);
+        FOR_BLOCK_ROWS block[row] = vload8(0, place_in(plane, x, y) + row * plane.pitch);
     } else {
-        FOR_EACH_ROW block[row] = load_row(plane, x, y + row);
+        FOR_BLOCK_ROWS block[row] = load_row(plane, x, y + row);
     }
 }

@@ -40,16 +40,16 @@ INLINE void inverse_dct_columns(float8* r) {
 // 24 shuffles on a CPU, and nothing at all on a GPU.
 INLINE void transpose(float8* r) {
     float8 pairs[8], fours[8];
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         const float16 two = (float16)(r[row & 6], r[row | 1]);
         pairs[row] = row & 1 ? two.s2a3b6e7f : two.s08194c5d;
     }
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         const int first = (row & 4) + (row >> 1 & 1);
         const float16 two = (float16)(pairs[first], pairs[first + 2]);
         fours[row] = row & 1 ? two.s23ab67ef : two.s018945cd;
     }
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         const float16 two = (float16)(fours[row & 3], fours[row | 4]);
         r[row] = row & 4 ? two.s4567cdef : two.s012389ab;
     }

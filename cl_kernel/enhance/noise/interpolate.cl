@@ -20,13 +20,13 @@ INLINE void interpolate_block(float8* block, Plane in, float2 from) {
     float wx[8], wy[8];
     vstore8(sinc_weights(from.x - whole.x), 0, wx);
     vstore8(sinc_weights(from.y - whole.y), 0, wy);
-    FOR_EACH_ROW block[row] = 0.0f;
+    FOR_BLOCK_ROWS block[row] = 0.0f;
     UNROLL
     for (int line = 0; line < 15; ++line) {
         const float16 s = (float16)(load_row(in, x - 3, y + line - 3), load_row(in, x + 5, y + line - 3));
         const float8 across = wx[0] * s.s01234567 + wx[1] * s.s12345678 + wx[2] * s.s23456789 +
                               wx[3] * s.s3456789a + wx[4] * s.s456789ab + wx[5] * s.s56789abc +
                               wx[6] * s.s6789abcd + wx[7] * s.s789abcde;
-        FOR_EACH_ROW if (line >= row && line < row + 8) block[row] += wy[line - row] * across;
+        FOR_BLOCK_ROWS if (line >= row && line < row + 8) block[row] += wy[line - row] * across;
     }
 }

@@ -17,12 +17,12 @@ kernel void measure_blocks(PICTURE_ARGUMENT(in), global ulong* levels, float16 k
 
     float8 block[8], clipped = 0.0f;
     int planes = 0;
-    FOR_EACH_ROW block[row] = 0.0f;
+    FOR_BLOCK_ROWS block[row] = 0.0f;
     for (int plane = 0; plane < CHANNELS; ++plane) {
         const float share = of_channel(shares, plane);
         if (share == 0.0f) continue;
         ++planes;
-        FOR_EACH_ROW {
+        FOR_BLOCK_ROWS {
             const float8 samples = vload8(0, place_in(CHANNEL(in, plane), 8 * x, 8 * y + row));
             block[row] += share * samples;
             clipped += samples <= k.s9 || samples >= k.sa ? (float8)1.0f : (float8)0.0f;
@@ -33,7 +33,7 @@ kernel void measure_blocks(PICTURE_ARGUMENT(in), global ulong* levels, float16 k
     // Bands go by the sum of the two frequencies. They share no coefficient, so a block that is chosen for
     // being flat still has its fair share of noise in the other two.
     float8 detail = 0.0f, middle = 0.0f, high = 0.0f;
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         const int8 frequency = LANE_NUMBERS + row, is_middle = frequency == 3 || frequency == 5;
         const float8 squares = block[row] * block[row];
         detail += frequency > 0 && frequency < 8 && !is_middle ? squares : (float8)0.0f;

@@ -13,13 +13,13 @@ typedef struct {
     for (int y = (area).corner.y; y < (area).corner.y + 8 * (area).span; y += 8) \
         for (int x = (area).corner.x; x < (area).corner.x + 8 * (area).span; x += 8)
 
-INLINE float mismatch(Area area, int2 motion) {
+INLINE float area_mismatch(Area area, int2 motion) {
     float8 sum = 0.0f;
     FOR_EACH_BLOCK(area) {
         float8 a[8], b[8];
         load_block(a, area.now, x, y);
         load_block(b, area.before, x + motion.x, y + motion.y);
-        FOR_EACH_ROW sum += (a[row] - b[row]) * (a[row] - b[row]);
+        FOR_BLOCK_ROWS sum += (a[row] - b[row]) * (a[row] - b[row]);
     }
     return sum_of(sum);
 }
@@ -38,7 +38,7 @@ INLINE float4 gradient_step(Area area, int2 whole, float2 motion, float damping)
         interpolate_block(moved, area.before, (float2)(x, y) + motion);
         const int2 at = (int2)(x, y) + whole;
         float8 above = load_row(area.before, at.x, at.y - 1), own = load_row(area.before, at.x, at.y);
-        FOR_EACH_ROW {
+        FOR_BLOCK_ROWS {
             const float8 below = load_row(area.before, at.x, at.y + row + 1);
             const float8 right = load_row(area.before, at.x + 1, at.y + row);
             const float8 across = 0.5f * (right - load_row(area.before, at.x - 1, at.y + row));
@@ -60,7 +60,7 @@ INLINE float4 gradient_step(Area area, int2 whole, float2 motion, float damping)
 }
 
 // The motion to a fraction of a pixel, and in z its precision: one over its variance.
-INLINE float3 refine(Area area, int2 whole, float noise) {
+INLINE float3 refine_motion(Area area, int2 whole, float noise) {
     float3 found = (float3)(convert_float2(whole), 0.0f);
     for (int round = 0; round < 4; ++round) {
         const float4 step = gradient_step(area, whole, found.xy, 4.0f * noise);
@@ -86,14 +86,14 @@ kernel void match_blocks(PLANE_ARGUMENT(now), PLANE_ARGUMENT(before), PLANE_ARGU
     const float toll = (finest ? 10.0f : 30.0f) * k.x, bias_to_rest = finest ? toll : 0.0f;
 
     int2 best = 0;
-    float least = mismatch(area, best) - bias_to_rest;
+    float least = area_mismatch(area, best) - bias_to_rest;
     for (int corner = 0; corner < 4 && !top; ++corner) {
         const int x = (block.x + (corner & 1) * (block.x & 1 ? 2 : -2)) / 2;
         const int y = (block.y + (corner >> 1) * (block.y & 1 ? 2 : -2)) / 2;
         const int2 motion =
-            2 * (int2)((int)sample_of(PLANE(above_x), x, y), (int)sample_of(PLANE(above_y), x, y));
+            2 * (int2)((int)block_sample(PLANE(above_x), x, y), (int)block_sample(PLANE(above_y), x, y));
         if (same(motion, best) || same(motion, 0)) continue;
-        const float cost = mismatch(area, motion);
+        const float cost = area_mismatch(area, motion);
         if (cost < least) least = cost, best = motion;
     }
     if (same(best, 0)) least += bias_to_rest;
@@ -104,13 +104,13 @@ kernel void match_blocks(PLANE_ARGUMENT(now), PLANE_ARGUMENT(before), PLANE_ARGU
         for (int dy = -reach; dy <= reach; ++dy) {
             for (int dx = -reach; dx <= reach; ++dx) {
                 if (dx == 0 && dy == 0) continue;
-                const float cost = mismatch(area, centre + (int2)(dx, dy));
+                const float cost = area_mismatch(area, centre + (int2)(dx, dy));
                 if (cost < least) least = cost, best = centre + (int2)(dx, dy);
             }
         }
         if (same(best, centre)) break;
     }
-    const float3 found = finest ? refine(area, best, k.x) : (float3)(convert_float2(best), 0.0f);
+    const float3 found = finest ? refine_motion(area, best, k.x) : (float3)(convert_float2(best), 0.0f);
     *place_in(PLANE(out_x), block.x, block.y) = found.x;
     *place_in(PLANE(out_y), block.x, block.y) = found.y;
     *place_in(PLANE(precision), block.x, block.y) = found.z;

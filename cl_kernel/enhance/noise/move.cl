@@ -51,7 +51,7 @@ kernel void move_blocks(PICTURE_ARGUMENT(in), PLANE_ARGUMENT(variance), PLANE_AR
     float8 block[8];
     interpolate_block(block, CHANNEL(in, channel),
                       ((float2)(x, y) + 0.125f * motion) * (float2)(width, height));
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         if (row >= height || y * height + row >= out.height) continue;
         global float* place = place_in(out, x * width, y * height + row);
         vstore4(block[row].lo, 0, place);

@@ -24,17 +24,17 @@
 // Each coefficient's square, plus `side` times those of its neighbours along each axis.
 INLINE void local_energy(float8* energy, const float8* spectrum, float side) {
     float8 across[8];
-    FOR_EACH_ROW across[row] = spectrum[row] * spectrum[row];
+    FOR_BLOCK_ROWS across[row] = spectrum[row] * spectrum[row];
     across[0].s0 = across[0].s1 + across[1].s0;  // The mean says nothing of detail.
-    FOR_EACH_ROW across[row] += side * (across[row].s10123456 + across[row].s12345676);
-    FOR_EACH_ROW energy[row] =
+    FOR_BLOCK_ROWS across[row] += side * (across[row].s10123456 + across[row].s12345676);
+    FOR_BLOCK_ROWS energy[row] =
         across[row] + side * (across[reflect(row - 1, 8)] + across[reflect(row + 1, 8)]);
 }
 
 // Returns the block's weight: the less noise it lets through, the more.
 INLINE float attenuate(float8* spectrum, const float8* energy, float scale) {
     float8 passed = 0.0f;
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         const float8 ratio = energy[row] * scale;
         float8 gain = 1.0f - native_recip(1.0f + (GUIDED ? ratio : ratio * ratio * ratio));
         if (row == 0) gain.s0 = 1.0f;
@@ -50,15 +50,15 @@ INLINE float variance_of_block(Plane variance, Plane in, int x, int y) {
     const float across = (float)variance.width / in.width, down = (float)variance.height / in.height;
     const int left = (x + 1.75f) * across, right = (x + 6.25f) * across;
     const int top = (y + 1.75f) * down, bottom = (y + 6.25f) * down;
-    const float a = sample_of(variance, left, top), b = sample_of(variance, right, top);
-    const float c = sample_of(variance, left, bottom), d = sample_of(variance, right, bottom);
+    const float a = block_sample(variance, left, top), b = block_sample(variance, right, top);
+    const float c = block_sample(variance, left, bottom), d = block_sample(variance, right, bottom);
     return 0.5f * native_sqrt(a * a + b * b + c * c + d * d);
 }
 
 INLINE void add_block(local float* sums, local float* weights, const float8* block, float weight, int x,
                       int y) {
     const float taper[] = {TAPER};
-    FOR_EACH_ROW {
+    FOR_BLOCK_ROWS {
         if ((uint)(y + row) >= TILE_HEIGHT) continue;
         const int index = TILE_INDEX(x, y + row);
         const float8 share = (float8)(TAPER)*weight * taper[row];
