@@ -127,32 +127,59 @@ INLINE floatv resized_site(floatv4 block, Here at, Coefficients k, int sites_x) 
     return site == 0 ? block.x : site == 1 ? block.y : site == 2 ? block.z : block.w;
 }
 
-// The sum of two neighbouring bytes of each word, and of those below. They are added two to a word.
-INLINE floatv sum_of_bytes(Source in, int x, int site, int y) {
-    uintv halves[2] = {0};
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        halves[i % 2] +=
-            load_words(source_row(in, y + i / 2) + x * in.step, 4, 1, 0) >> (i % 2 * 8) & 0x00ff00ffu;
-    const uintv both = in.step == 1 ? halves[0] + halves[1] : halves[in.offset];
-    if (in.step == 1) return to_floatv(as_intv(site ? both >> 16 : both & 0xffffu));
-    return to_floatv(as_intv((both >> 16) + (both & 0xffffu)));
+// In each half of a word, the sum of its two bytes.
+INLINE uintv add_byte_pairs(uintv words) {
+#if ON_CPU && LANES == 8 && defined(__AVX2__)
+    typedef char __attribute__((vector_size(32))) bytes;
+    return as_uintv(__builtin_ia32_pmaddubsw256(__builtin_astype(words, bytes),
+                                                __builtin_astype((uintv)0x01010101, bytes)));
+#else
+    return (words & 0x00ff00ffu) + (words >> 8 & 0x00ff00ffu);
+#endif
 }
 
-// The mean of each 2x2 block, which needs no table.
-INLINE floatv halve(Source in, Here at, Coefficients k) {
-    const int x = 2 * (at.first - at.site_x), site = 2 * at.site_x, sites = 2 * at.step, y = 2 * at.y;
+// The sums of the 2x2 blocks of bytes at (x, y), where a word holds those of a block's whole row.
+INLINE void sum_bytes(Source in, int x, int y, floatv* sums) {
+    const uintv upper = load_words(source_row(in, y) + x * in.step, 4, 1, 0);
+    const uintv lower = load_words(source_row(in, y + 1) + x * in.step, 4, 1, 0);
+    if (in.offset == 0) {
+        source_prefetch(in, x, y + 4 / in.step);
+        source_prefetch(in, x, y + 4 / in.step + 1);
+    }
+    if (in.step == 1) {
+        const uintv both = add_byte_pairs(upper) + add_byte_pairs(lower);
+        sums[0] = to_floatv(as_intv(both & 0xffffu));
+        sums[1] = to_floatv(as_intv(both >> 16));
+    } else {
+        const uintv both = (upper >> 8 * in.offset & 0x00ff00ffu) + (lower >> 8 * in.offset & 0x00ff00ffu);
+        sums[0] = to_floatv(as_intv((both >> 16) + (both & 0xffffu)));
+    }
+}
+
+// As resize_block, for the mean of each 2x2 block, which needs no table.
+INLINE floatv4 halve_block(Source in, Here at, Coefficients k, int sites_x, int sites_y) {
+    const int step = 2 * sites_x, x = step * at.first, y = 2 * sites_y * at.y, sites = sites_x * sites_y;
     Source codes = in;
     codes.scaled = 0;
-    floatv sum = 0.0f;
-    if (!USUALLY(x + sites * LANES <= in.width && y < in.height)) {
-        NO_UNROLL
-        for (int i = 0; i < 4; ++i) sum += mirrored_one_by_one(codes, x + site + i % 2, sites, y + i / 2);
-    } else if (in.size == 1 && sites * in.step == 4) {
-        sum = sum_of_bytes(in, x, site, y);
+    floatv sums[4] = {0};
+    if (!USUALLY(x + step * LANES <= in.width && y + 2 * sites_y <= in.height)) {
+        UNROLL
+        for (int site = 0; site < 4; ++site) {
+            NO_UNROLL
+            for (int i = 0; i < 4 && site < sites; ++i)
+                sums[site] += mirrored_one_by_one(codes, x + site % sites_x * 2 + i % 2, step,
+                                                  y + site / sites_x * 2 + i / 2);
+        }
+    } else if (in.size == 1 && step * in.step == 4) {
+        sum_bytes(in, x, y, sums);
+        if (sites_y == 2) sum_bytes(in, x, y + 2, sums + sites_x);
     } else {
         UNROLL
-        for (int i = 0; i < 4; ++i) sum += source_site(codes, x, sites, site + i % 2, y + i / 2);
+        for (int i = 0; i < 4 * sites; ++i)
+            sums[i / 4] +=
+                source_site(codes, x, step, i / 4 % sites_x * 2 + i % 2, y + i / 4 / sites_x * 2 + i / 2 % 2);
     }
-    return source_scaled(in, 0.25f * sum);
+#define MEAN(site) in.scaled ? sums[site] * (0.25f * in.scale) + in.bias : 0.25f * sums[site]
+    return (floatv4){MEAN(0), MEAN(1), MEAN(2), MEAN(3)};
+#undef MEAN
 }

@@ -20,8 +20,9 @@ bool is_bounded(const Dataflow& flow, int plane) {
     if (!stage) return false;
     if (stage->function == output_clip_function || stage->function == stage->coarse_function) return true;
     const auto is_own = [&](int index) { return flow.nodes[index].handler < 0; };
-    static const std::set<std::string> weighing{"block_mean",    "copy_value", "fill_value", "halve",
-                                                "matrix_2_rows", "matrix_row", "resite",     "yuv_to_rgb"};
+    static const std::set<std::string> weighing{"block_mean",  "copy_value",   "fill_value",
+                                                "halve_block", "resized_site", "matrix_2_rows",
+                                                "matrix_row",  "resite",       "yuv_to_rgb"};
     return is_own(info.source) && std::ranges::all_of(node.absorbed, is_own) &&
            weighing.contains(stage->function) &&
            std::ranges::all_of(planes_read(node), [&](int read) { return is_bounded(flow, read); });

@@ -68,26 +68,26 @@ Plane resize_at_once(Graph& graph, const std::string& label, const Plane& plane,
     const Grid& from = plane.grid;
     const Stage base{.label = label,
                      .source = CLSource::builtin("core/resize.cl"),
-                     .function = "halve",
                      .inputs = {Operand::anywhere(plane)},
                      .grid = to};
-    if (filter == Filter::Area && halves(x, to.columns(), from.columns()) &&
-        halves(y, to.rows(), from.rows()))
-        return graph.add(base).front();
-
     const int sites_x = 2 >> to.subsampling.x;
     const int sites_y = 2 >> to.subsampling.y;
     Stage block = base;
-    block.function = "resize_block";
     block.outputs = 4;
     block.grid->subsampling = {1, 1};
     block.constants = {sites_x, sites_y};
-    const int blocks = round_up_to(block.grid->columns(), longest_run);
-    const FilterTable across = FilterTable::make(filter, x, to.columns(), from.columns());
-    pack_across(block.table, across, blocks, sites_x);
-    const int rows =
-        pack_down(block.table, FilterTable::make(filter, y, to.rows(), from.rows()), sites_y, from.rows());
-    block.coefficients = Coefficients::fixed({1.0 * across.taps, 1.0 * rows, 1.0 * blocks});
+    if (filter == Filter::Area && halves(x, to.columns(), from.columns()) &&
+        halves(y, to.rows(), from.rows())) {
+        block.function = "halve_block";
+    } else {
+        block.function = "resize_block";
+        const int blocks = round_up_to(block.grid->columns(), longest_run);
+        const FilterTable across = FilterTable::make(filter, x, to.columns(), from.columns());
+        pack_across(block.table, across, blocks, sites_x);
+        const int rows = pack_down(block.table, FilterTable::make(filter, y, to.rows(), from.rows()), sites_y,
+                                   from.rows());
+        block.coefficients = Coefficients::fixed({1.0 * across.taps, 1.0 * rows, 1.0 * blocks});
+    }
 
     Stage site = base;
     site.function = "resized_site";
