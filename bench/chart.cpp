@@ -36,7 +36,7 @@ std::string bar(int row, const std::string& label, double speed_up) {
     return text_at(label_edge, y + 12, "end", label) +
            format("<rect x='{:.1f}' y='{}' width='{:.1f}' height='12' fill='{}'/>\n", from, y + 2, to - from,
                   speed_up < 1 ? "#c8553d" : "#2a7f9e") +
-           text_at(to + 4, y + 12, "start", format("{:.{}f}x", speed_up, speed_up < 10));
+           text_at(to + 4, y + 12, "start", format("{:.{}f}x", speed_up, speed_up < 10 ? 2 : 0));
 }
 
 }  // namespace
