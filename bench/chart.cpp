@@ -15,7 +15,7 @@ constexpr int label_edge = 250;
 constexpr int row_height = 18;
 constexpr int top = 44;
 /// The scale runs from 2^least to 2^most.
-constexpr int least = -1;
+constexpr int least = -4;
 constexpr int most = 7;
 
 double place_of(double speed_up) {
