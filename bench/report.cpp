@@ -28,7 +28,7 @@ std::string line(std::string_view work, std::string_view size, std::string_view 
 }  // namespace
 
 std::string table_head(const Report& report, bool of_times) {
-    const std::string device = format("On {}\n\n", report.device);
+    std::string device = format("On {}\n\n", report.device);
     if (!of_times) return device;
     return device +
            "Spread is the interquartile range. Worst and rms are errors in codes: against double precision, "

@@ -133,7 +133,7 @@ void warn_of_loose_cameras(const Rig& rig, const std::vector<Match>& matches) {
 
 }  // namespace
 
-void calibrate_stitch(StitchCalibrationOptions options) {
+void calibrate_stitch(const StitchCalibrationOptions& options) {
     check_usage(options);
     Inputs inputs(options.job);
     // The rig that it starts from may be replaced, but not by the preview.

@@ -18,7 +18,7 @@ struct StitchCalibrationOptions {
     std::string output;
 };
 
-void calibrate_stitch(StitchCalibrationOptions options);
+void calibrate_stitch(const StitchCalibrationOptions& options);
 
 /// The errors on each seam through `before` and `after`, and each camera's pose and lens.
 std::string stitch_report(const lens::Rig& before, const lens::Rig& after,

@@ -41,6 +41,7 @@ private:
 
 std::string signature(const KernelInfo& kernel) {
     std::vector<std::string> arguments;
+    arguments.reserve(kernel.arguments.size());
     for (const ArgumentInfo& argument : kernel.arguments)
         arguments.push_back(argument.type.empty() ? "?"
                                                   : std::string(trim(format("{} {} {}", argument.space,

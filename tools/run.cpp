@@ -82,10 +82,18 @@ private:
 /// picture from a camera, this many are processed and thrown away first.
 constexpr int64_t settling_frames = 30;
 
-void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
+int64_t frames_to_skip(const io::StreamInfo& input, const io::Writer& writer) {
+    return input.live && !input.frames && writer.holds_one_picture() ? settling_frames : 0;
+}
+
+void check_trace(const JobOptions& options, const io::OutputOptions& output) {
     if (!options.trace.empty() && io::same_place(options.trace, output.path))
         fail(ErrorCode::InvalidArgument, "the trace and the output are both {}",
              io::output_name(output.path));
+}
+
+void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
+    check_trace(options, output);
     Inputs inputs(options);
     const std::unique_ptr<io::Writer> writer = io::open_writer(output, inputs.info());
     Job job(options, inputs);
@@ -95,9 +103,8 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     Progress progress(inputs.info().frames);
 
     const bool is_live = inputs.info().live;
-    const bool is_snapshot = is_live && !inputs.info().frames && writer->holds_one_picture();
-    int64_t to_read = is_snapshot ? settling_frames + 1 : INT64_MAX;
-    int64_t to_skip = is_snapshot ? settling_frames : 0;
+    int64_t to_skip = frames_to_skip(inputs.info(), *writer);
+    int64_t to_read = to_skip > 0 ? to_skip + 1 : INT64_MAX;
     // A camera's frames cannot be had again, so its failure waits until the output is safe.
     std::exception_ptr camera_failure;
     const auto read = [&]() -> std::optional<FrameSet> {

@@ -133,7 +133,7 @@ private:
     }
 
     Sites unpack(bool corrected) {
-        const Sites levelled = keep(each_site([&](int x, int y) {
+        Sites levelled = keep(each_site([&](int x, int y) {
             const Expr word = Halide::BoundaryConditions::repeat_edge(rows_[y])(x_, y_);
             const Expr code = Halide::cast<float>(Halide::cast<int>(x ? word >> 16 : word & 0xffff));
             const double gain = (corrected ? 1 : gains[x + y]) / (white_level - black_level);

@@ -65,6 +65,7 @@ void add_picture(LeastSquares& equations, const Sighting& sighting, const Lens& 
     const auto weight = [&](size_t row) { return 1 / std::hypot(1.0, base[row], base[row ^ 1]); };
 
     std::vector<Vector> by_pose;
+    by_pose.reserve(Sighting::freedoms);
     for (size_t i = 0; i < Sighting::freedoms; ++i)
         by_pose.push_back(slope(misses(lens, sighting.moved(unit(Sighting::freedoms, i, nudge)))));
     std::vector<Vector> by_lens;

@@ -33,8 +33,8 @@ double drop(View::Projection projection, double pitch) {
 
 }  // namespace
 
-View::View(const Camera& camera, const Settings& settings)
-    : camera_(camera), projection_(projection_named(settings.text("projection"))) {
+View::View(Camera camera, const Settings& settings)
+    : camera_(std::move(camera)), projection_(projection_named(settings.text("projection"))) {
     if (const auto pitch = mount_pitch(settings.value("mount"))) {
         pitch_ = *pitch;
         camera_.rotation = Rotation::from_angles({.pitch = pitch_});
@@ -95,7 +95,7 @@ void View::frame_panorama(const Settings& settings) {
     while (side > 1 && !sees(side - 0.5, pitch_) && !sees(0.5 - side, pitch_)) --side;
 
     const double across = radians(settings.is_set("fov") ? settings.number("fov") : 2 * side);
-    const double sharpest = std::min(camera_.lens.pixels_per_radian().x, max_frame_size / 2 / across);
+    const double sharpest = std::min(camera_.lens.pixels_per_radian().x, max_frame_size / 2.0 / across);
     const Grid size =
         chosen_size(settings, even_size(sharpest * across), even_size(sharpest * (bottom - top)));
     width_ = size.width;

@@ -13,7 +13,7 @@ public:
     enum class Projection { Rectilinear, Cylindrical, Equirectangular };
 
     /// `settings` are those of `dewarp`, of which this takes the structural ones.
-    View(const lens::Camera& camera, const Settings& settings);
+    View(lens::Camera camera, const Settings& settings);
 
     Projection projection() const { return projection_; }
     int width() const { return width_; }

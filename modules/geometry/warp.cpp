@@ -7,7 +7,6 @@ namespace clumen {
 namespace {
 
 using lens::Vec3;
-using lens::operator*;
 
 /// Six numbers are the first two rows.
 Matrix3 matrix_of(const std::vector<double>& numbers) {

@@ -58,7 +58,7 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
         if (described)
             log(LogLevel::Warning,
                 format("{} has a Y4M header, so --size, --format and --stride are ignored", file.name()));
-        const bool is_native = bool(peek_y4m_header(file).format.pixels);
+        const bool is_native = static_cast<bool>(peek_y4m_header(file).format.pixels);
         return is_native ? open_y4m_reader(std::move(file)) : open_with_ffmpeg(std::move(file), options);
     }
     if (!described && is_camera_file(file)) return open_with_libraw(file);

@@ -11,7 +11,8 @@ namespace clumen::stabilize {
 namespace {
 
 bool has(std::string_view text, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != text.npos; });
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
 }
 
 /// The runs of letters and digits in a heading, each between spaces.
@@ -142,6 +143,7 @@ GyroLog parse_gyro_log(std::string_view name, std::string_view bytes, std::strin
              "columns takes four names or numbers, for the time, x, y and z, not '{}'", columns);
 
     std::vector<Vec3> rates;
+    rates.reserve(table.rows());
     for (size_t row = 0; row < table.rows(); ++row)
         rates.push_back({table.at(row, used[1]), table.at(row, used[2]), table.at(row, used[3])});
     const std::string& heading = table.heading(used[1]);

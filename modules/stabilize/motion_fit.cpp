@@ -74,8 +74,10 @@ double cutoff_for(const std::vector<Witness>& witnesses, const Similarity& fit) 
         half += w.weight / 2;
     }
     std::ranges::sort(misses);
-    for (const auto& [squared, weight] : misses)
-        if ((half -= weight) <= 0) return std::clamp(6 * std::sqrt(squared), 0.4, widest);
+    for (const auto& [squared, weight] : misses) {
+        half -= weight;
+        if (half <= 0) return std::clamp(6 * std::sqrt(squared), 0.4, widest);
+    }
     return widest;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
@@ -89,23 +90,28 @@ NumberTable::NumberTable(std::string_view name, std::string_view bytes, size_t l
         // A logger that is stopped may leave half a line. Words alone are a title, unless they may be a row.
         if (row.size() < columns() && is_last) continue;
         if (count_numbers(row) == 0 && (columns() > 1 || is_last)) continue;
-        if (row.size() > columns() && !std::isnan(row[columns()]))
-            fail(ErrorCode::BadData, "{}:{}: there are {} columns here, and {} in line {}", name, number,
-                 row.size(), columns(), lines_[0]);
-        row.resize(columns(), NAN);
-        cells_.insert(cells_.end(), row.begin(), row.end());
-        lines_.push_back(number);
+        add_row(std::move(row), number);
     }
+    const char* plural = least_columns > 1 ? "s" : "";
     if (rows() < 2)
         fail(ErrorCode::BadData, "{} needs lines of at least {} number{}, and has {}", name, least_columns,
-             least_columns > 1 ? "s" : "", rows() ? "only one" : "none");
+             plural, rows() ? "only one" : "none");
     take_titles(titles, separator);
 }
 
+void NumberTable::add_row(std::vector<double> row, size_t line) {
+    if (row.size() > columns() && !std::isnan(row[columns()]))
+        fail(ErrorCode::BadData, "{}:{}: there are {} columns here, and {} in line {}", name_, line,
+             row.size(), columns(), lines_[0]);
+    row.resize(columns(), NAN);
+    cells_.insert(cells_.end(), row.begin(), row.end());
+    lines_.push_back(line);
+}
+
 void NumberTable::take_titles(const std::vector<std::string_view>& titles, char separator) {
-    for (auto title = titles.rbegin(); title != titles.rend(); ++title) {
+    for (const std::string_view title : std::views::reverse(titles)) {
         const std::string text =
-            lowercase(title->substr(std::min(title->find_first_not_of("# "), title->size())));
+            lowercase(title.substr(std::min(title.find_first_not_of("# "), title.size())));
         const std::vector<std::string> fields = fields_of(text, separator);
         if (const auto value = fields.size() > 1 ? parse_number(fields[1]) : std::nullopt) {
             settings_[fields[0]] = *value;

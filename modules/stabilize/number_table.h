@@ -29,6 +29,7 @@ public:
     bool is_numeric(size_t column) const;
 
 private:
+    void add_row(std::vector<double> row, size_t line);
     void take_titles(const std::vector<std::string_view>& titles, char separator);
 
     std::string name_;

@@ -96,6 +96,7 @@ std::vector<const Wall*> add_walls(BandEquations& equations, std::span<const Way
 Path smooth_path(std::span<const Motion> past, std::span<const Waypoint> waypoints, double stiffness) {
     const BandEquations open = without_walls(past, waypoints, stiffness);
     Path path = BandEquations(open).solve();
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): it is multiplied by a power of two.
     for (double limit = 1 / (1 + stiffness); limit < Wall().hardness; limit *= 4) {
         std::vector<const Wall*> before;
         for (int round = 0; round < 4; ++round) {

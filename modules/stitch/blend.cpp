@@ -36,6 +36,7 @@ public:
 
         // Each pair is the first picture's plane and the second's.
         std::vector<Planes> pairs;
+        pairs.reserve(first.planes.size());
         for (size_t channel = 0; channel < first.planes.size(); ++channel)
             pairs.push_back({first.planes[channel], second.planes[channel]});
         if (const int coarse_bands = settings.integer("bands") - 1; coarse_bands > 0) {

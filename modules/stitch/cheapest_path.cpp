@@ -24,7 +24,8 @@ KnotCosts arrivals(const KnotCosts& before) {
         for (int place = 0; place < path_places; ++place) {
             const float one = std::min(+padded[place + 1], +padded[place + 3]) + place_cost;
             const float two = std::min(+padded[place], +padded[place + 4]) + 2 * place_cost;
-            least[shift][place] = std::min(+padded[place + 2], std::min(one, two));
+            const float aside = std::min(one, two);
+            least[shift][place] = std::min(+padded[place + 2], aside);
         }
     }
     const auto spread = [&](int from, int to) {

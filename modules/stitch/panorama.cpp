@@ -44,6 +44,7 @@ Planes add_panorama(Graph& graph, const Rig& rig, const std::vector<Picture>& pi
     // Interpolation alone would alias where the cameras have twice the panorama's detail or more.
     const int factor = shrink_factor(rig, std::numbers::pi / std::max(size.width / 2.0, 1.0 * size.height));
     std::vector<Planes> inputs;
+    inputs.reserve(pictures.size());
     for (const Picture& picture : pictures)
         inputs.push_back(factor == 1 ? picture.planes : shrink(graph, picture.planes, factor));
     inputs.resize(most_cameras, inputs.back());

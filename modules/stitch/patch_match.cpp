@@ -31,6 +31,19 @@ struct Detail {
     Band seen;
 };
 
+/// It reaches as far on either side, or else a slope would look like detail beside the rim.
+float mean_around(int row, int radius, const Column& sum, const Column& weight) {
+    int reach = std::min({radius, row, strip_rows - 1 - row});
+    while (weight[row - reach] == 0 || weight[row + reach] == 0) --reach;
+    float total = 0;
+    float samples = 0;
+    for (int near = row - reach; near <= row + reach; ++near) {
+        total += sum[near];
+        samples += weight[near];
+    }
+    return total / samples;
+}
+
 /// Only for `count` columns from `first`, which become its columns from 0.
 Detail detail_of(const Side& side, int first, int count) {
     constexpr int radius = 3;
@@ -51,16 +64,7 @@ Detail detail_of(const Side& side, int first, int count) {
         if (!side.luma.closed && (at < 0 || at >= side.luma.length())) continue;
         for (int row = 0; row < strip_rows; ++row) {
             if (side.inside[at][row] <= rim_steps) continue;
-            // As far on either side, or else a slope would look like detail beside the rim.
-            int reach = std::min({radius, row, strip_rows - 1 - row});
-            while (weight[row - reach] == 0 || weight[row + reach] == 0) --reach;
-            float total = 0;
-            float samples = 0;
-            for (int near = row - reach; near <= row + reach; ++near) {
-                total += sum[near];
-                samples += weight[near];
-            }
-            detail.value.columns[column][row] = side.luma[at][row] - total / samples;
+            detail.value.columns[column][row] = side.luma[at][row] - mean_around(row, radius, sum, weight);
             detail.seen.columns[column][row] = 1;
         }
     }
@@ -81,7 +85,10 @@ public:
         if (std::min(first_row, first_row + offset.across) < 0 ||
             std::max(first_row, first_row + offset.across) + patch_rows > strip_rows)
             return no_match;
-        std::array<float, patch_rows> both{}, first{}, second{}, seen{};
+        std::array<float, patch_rows> both{};
+        std::array<float, patch_rows> first{};
+        std::array<float, patch_rows> second{};
+        std::array<float, patch_rows> seen{};
         for (int column = first_column; column < first_column + patch_columns; ++column) {
             const float* a = &sides_[0].value[column][first_row];
             const float* sees_a = &sides_[0].seen[column][first_row];

@@ -78,33 +78,40 @@ void Photometry::approach(const Photometry& target, float share) {
     for (int i = 0; i < 2; ++i) move(vignetting[i], target.vignetting[i]);
 }
 
-std::vector<Swatch> take_swatches(const Strip& strip, const Course& course, std::array<int, 2> cameras) {
-    constexpr int rows = 4;
+namespace {
+
+constexpr int swatch_rows = 4;
+
+/// Fills in one side of a swatch, and says whether that is fit to use.
+bool add_side(Swatch& swatch, int index, const Side& side, int knot, int top) {
     constexpr float darkest = 0.05F;
     constexpr float clipped = 0.96F;
     constexpr float rim_steps = 4;
+    const int middle = knot * knot_columns + knot_columns / 2;
+    if (top < 0 || top + swatch_rows > strip_rows) return false;
+    for (int row = top; row < top + swatch_rows; ++row) {
+        if (side.inside[middle][row] < rim_steps) return false;
+        for (int column = knot * knot_columns; column < (knot + 1) * knot_columns; ++column) {
+            const float luma = side.luma[column][row];
+            // Values above white are of a picture that does not clip there.
+            if (luma > clipped && luma < 1.1F) return false;
+            swatch.yuv[index][0] += luma / (swatch_rows * knot_columns);
+        }
+        for (int i = 0; i < 2; ++i) swatch.yuv[index][1 + i] += side.chroma[i][knot][row] / swatch_rows;
+        swatch.radius2[index] += side.radius2[middle][row] / swatch_rows;
+    }
+    return swatch.yuv[index][0] > darkest;
+}
+
+}  // namespace
+
+std::vector<Swatch> take_swatches(const Strip& strip, const Course& course, std::array<int, 2> cameras) {
     std::vector<Swatch> swatches;
     for (int knot = 0; knot < std::ssize(course); ++knot) {
         const int shift = static_cast<int>(std::lround(course[knot].across));
-        const int middle = knot * knot_columns + knot_columns / 2;
-        const auto add_side = [&](Swatch& swatch, int index, int top) {
-            const Side& side = strip[index];
-            if (top < 0 || top + rows > strip_rows) return false;
-            for (int row = top; row < top + rows; ++row) {
-                if (side.inside[middle][row] < rim_steps) return false;
-                for (int column = knot * knot_columns; column < (knot + 1) * knot_columns; ++column) {
-                    const float luma = side.luma[column][row];
-                    // Values above white are of a picture that does not clip there.
-                    if (luma > clipped && luma < 1.1F) return false;
-                    swatch.yuv[index][0] += luma / (rows * knot_columns);
-                }
-                for (int i = 0; i < 2; ++i) swatch.yuv[index][1 + i] += side.chroma[i][knot][row] / rows;
-                swatch.radius2[index] += side.radius2[middle][row] / rows;
-            }
-            return swatch.yuv[index][0] > darkest;
-        };
-        for (int top = knot % 2 * rows - shift / 2; top < strip_rows; top += 2 * rows)
-            if (Swatch swatch{cameras}; add_side(swatch, 0, top) && add_side(swatch, 1, top + shift))
+        for (int top = knot % 2 * swatch_rows - shift / 2; top < strip_rows; top += 2 * swatch_rows)
+            if (Swatch swatch{cameras};
+                add_side(swatch, 0, strip[0], knot, top) && add_side(swatch, 1, strip[1], knot, top + shift))
                 swatches.push_back(swatch);
     }
     return swatches;

@@ -18,7 +18,11 @@ Evidence evidence_at(const Strip& strip, int knot, const Knot& found) {
     const int shift = static_cast<int>(found.across);
     const int middle = static_cast<int>(found.row) - shift / 2;
     Evidence sums;
-    double count = 0, sum_u = 0, sum_v = 0, sum_d = 0, dd = 0;
+    double count = 0;
+    double sum_u = 0;
+    double sum_v = 0;
+    double sum_d = 0;
+    double dd = 0;
     for (int column = knot * knot_columns; column < (knot + 1) * knot_columns; ++column) {
         const auto around = [&](const Side& side) {
             return std::array{side.luma[column - 1].data(), side.luma[column].data(),

@@ -8,6 +8,7 @@ namespace clumen::stitching {
 namespace {
 
 constexpr double knot_angle = knot_columns * strip_step;
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): lround is not constexpr.
 constexpr int knots_round = static_cast<int>(360 * degree / knot_angle + 0.5);
 /// A seam runs on for this many knots past where a third camera takes over, since that one's seams move too.
 constexpr int overrun = 3;

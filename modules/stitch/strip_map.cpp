@@ -28,7 +28,8 @@ Column sample_column(const SmallPlane& plane, const Column& xs, const Column& ys
     const float last_x = static_cast<float>(plane.width) - 1.001F;
     const float last_y = static_cast<float>(plane.height) - 1.001F;
     // In two loops, so that the first is vectorised.
-    Column across, down;
+    Column across;
+    Column down;
     std::array<int, strip_rows> starts;
     for (int row = 0; row < strip_rows; ++row) {
         const float x = std::min(+last_x, std::max(0.0F, (xs[row] + 0.5F) * scale - 0.5F));

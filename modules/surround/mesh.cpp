@@ -79,6 +79,7 @@ void Mesh::rebuild(const Eye& eye, double feather) {
     // Between cameras at right angles, the claims part by sqrt(2) a radian.
     const double lead = std::numbers::sqrt2 * radians(feather / 2);
     std::vector<Watcher> watchers;
+    watchers.reserve(rig_.cameras.size());
     for (const Camera& camera : rig_.cameras) watchers.emplace_back(camera, viewer_.vehicle);
     std::vector<Look> looks(watchers.size());
     const int columns = grid().width;

@@ -103,7 +103,7 @@ private:
             (offers(Route::Khronos) || offers(Route::Arm)))
             importer_ =
                 make_ref<interop::Importer>(context(), interop::ImportOptions{{Route::Khronos, Route::Arm}});
-        falling_back([&] { camera_.start(bool(importer_)); });
+        falling_back([&] { camera_.start(static_cast<bool>(importer_)); });
         if (!camera_.is_running()) camera_.start();
     }
 

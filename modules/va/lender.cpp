@@ -26,6 +26,7 @@ std::string forbidden(Copying copying) {
 
 [[noreturn]] void fail_all(const FrameFormat& picture, const RouteReport& tried) {
     std::vector<std::string> reasons;
+    reasons.reserve(tried.refusals.size());
     for (const auto& [route, reason] : tried.refusals)
         reasons.push_back(format("{}: {}", to_string(route), reason));
     fail(ErrorCode::Unsupported, "no route can import {}; {}", to_string(picture), join(reasons, "; "));

@@ -13,7 +13,8 @@ constexpr size_t max_planes = 4;
 
 VADRMPRIMESurfaceDescriptor describe(const DmaPicture& memory, const FrameFormat& format) {
     const VaFormat& names = VaFormat::of(format.pixels);
-    VADRMPRIMESurfaceDescriptor prime{names.fourcc, uint32_t(format.width), uint32_t(format.height)};
+    VADRMPRIMESurfaceDescriptor prime{names.fourcc, static_cast<uint32_t>(format.width),
+                                      static_cast<uint32_t>(format.height)};
     prime.num_layers = 1;
     auto& layer = prime.layers[0];
     layer.drm_format = names.drm_format;
@@ -21,7 +22,8 @@ VADRMPRIMESurfaceDescriptor describe(const DmaPicture& memory, const FrameFormat
     for (const auto& [object, offset, pitch] : memory.planes) {
         const auto [entry, fresh] = indices.try_emplace(object.get(), prime.num_objects);
         if (fresh)
-            prime.objects[prime.num_objects++] = {object->fd(), uint32_t(object->size()), memory.modifier};
+            prime.objects[prime.num_objects++] = {object->fd(), static_cast<uint32_t>(object->size()),
+                                                  memory.modifier};
         layer.object_index[layer.num_planes] = entry->second;
         layer.offset[layer.num_planes] = offset;
         layer.pitch[layer.num_planes++] = pitch;
@@ -95,8 +97,8 @@ Surface::Surface(VADisplay display, VASurfaceID id)
 Surface::Surface(VADisplay display, const DmaPicture& memory, const FrameFormat& format)
     : display_(display),
       id_(surface_on(display, memory, format)),
-      export_({memory, VaFormat::of(format.pixels).fourcc, uint32_t(format.width), uint32_t(format.height)}) {
-}
+      export_({memory, VaFormat::of(format.pixels).fourcc, static_cast<uint32_t>(format.width),
+               static_cast<uint32_t>(format.height)}) {}
 
 bool Surface::made_on(const DmaPicture& memory, const FrameFormat& format) const {
     return export_->picture == memory && export_->fourcc == VaFormat::of(format.pixels).fourcc &&

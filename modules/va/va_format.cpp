@@ -12,7 +12,8 @@ constexpr uint32_t code(std::string_view letters) {
 }
 
 std::string letters(uint32_t fourcc) {
-    return {char(fourcc), char(fourcc >> 8), char(fourcc >> 16), char(fourcc >> 24)};
+    return {static_cast<char>(fourcc), static_cast<char>(fourcc >> 8), static_cast<char>(fourcc >> 16),
+            static_cast<char>(fourcc >> 24)};
 }
 
 constexpr std::array formats{

@@ -54,6 +54,7 @@ uint8_t* VaImage::map() {
 
 std::vector<HostPlane> VaImage::planes() {
     std::vector<HostPlane> found;
+    found.reserve(image_.num_planes);
     for (unsigned i = 0; i < image_.num_planes; ++i)
         found.push_back({map() + image_.offsets[i], image_.pitches[i]});
     return found;

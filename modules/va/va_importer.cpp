@@ -26,8 +26,8 @@ bool made_with(const CLContext& context, VADisplay display) {
 void copy_images(CLCommandQueue& queue, const Sharing& images, const Lease& lease) {
     const std::array<size_t, 3> origin{};
     for (int plane = 0; plane < 2; ++plane) {
-        const std::array<size_t, 3> region{size_t(lease.format.width + plane) >> plane,
-                                           size_t(lease.format.height + plane) >> plane, 1};
+        const std::array<size_t, 3> region{static_cast<size_t>(lease.format.width + plane) >> plane,
+                                           static_cast<size_t>(lease.format.height + plane) >> plane, 1};
         cl_mem image = images.object(plane).native();
         const BufferPlane& staged = lease.planes[plane];
         if (lease.access == Access::Read)

@@ -28,7 +28,7 @@ public:
     /// These three from any thread. The first input's thread is the streaming thread.
     Owned<GstPad> first_pad() const;
     void set_first_pad(GstPad* pad);
-    bool propose_side_allocation(GstQuery* query);
+    bool propose_side_allocation(GstQuery* query) const;
 
     /// From any thread, as the source pad shuts down or a flush starts.
     void interrupt();

@@ -83,7 +83,7 @@ Error Stream::naming_inputs(const Error& error, const Input& input) const {
     return {error.code(), format("{}; the inputs are {}", error.what(), join(each, ", "))};
 }
 
-bool Stream::propose_side_allocation(GstQuery* query) {
+bool Stream::propose_side_allocation(GstQuery* query) const {
     GstCaps* caps = nullptr;
     gst_query_parse_allocation(query, &caps, nullptr);
     const Status now = status.get();

@@ -40,9 +40,8 @@ TEST_F(Radiance, ReadsPlainPixelsAndTheOlderRuns) {
 
 TEST_F(Radiance, TakesXyzToRgb) {
     const std::string d65 = bytes({190, 200, 218, 136, 1, 1, 1, 1});
-    for (const ref::Plane& plane :
-         picture_in("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 2 +X 2\n" + d65 + d65).planes)
-        EXPECT_NEAR(plane(1, 1), 200.5, 1);
+    const ref::Image picture = picture_in("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 2 +X 2\n" + d65 + d65);
+    for (const ref::Plane& plane : picture.planes) EXPECT_NEAR(plane(1, 1), 200.5, 1);
 }
 
 TEST_F(Radiance, EveryLayoutComesOutUpright) {

@@ -48,6 +48,7 @@ Outcome Sandbox::shell(const std::string& script) const {
     const ScopedVariable log_level("CLUMEN_LOG", std::nullopt);
     const std::string out = captures_.path() / "out";
     const std::string err = captures_.path() / "err";
+    // NOLINTNEXTLINE(bugprone-command-processor)
     const int status = std::system(format("exec </dev/null >'{}' 2>'{}'; {}", out, err, script).c_str());
     return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), load(out), load(err)};
 }

@@ -103,6 +103,7 @@ TEST(Planner, InlinesWindowsWhereNoTileFits) {
     const Plan cramped =
         plan("blur sigma=2.5", {"rgba", 64, 64}, {}, tiny, {.windows = WindowMode::Tile, .lanes = 16});
     std::vector<std::string> shapes;
+    shapes.reserve(cramped.steps.size());
     for (const Step& step : cramped.steps) shapes.push_back(step.summary.shape);
     EXPECT_THAT(shapes, Contains(HasSubstr("inlined")));
 }

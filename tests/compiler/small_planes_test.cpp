@@ -63,6 +63,7 @@ TEST(SmallPlanes, GoToTheHostAndComeBack) {
         return picture;
     });
     std::vector<Frame> frames;
+    frames.reserve(7);
     for (int seed = 0; seed < 7; ++seed) frames.push_back(random_frame({"gray8", 37, 11}, seed, 3));
     Pipeline pipeline(context(), "custom", {}, registry);
     pipeline.configure(frames[0].format());

@@ -196,7 +196,7 @@ TEST_F(CApi, AnotherThreadPullsInOrderAcrossDrains) {
     ended = true;
     puller.join();
     EXPECT_EQ(times.size(), 60U);
-    EXPECT_TRUE(std::is_sorted(times.begin(), times.end()));
+    EXPECT_TRUE(std::ranges::is_sorted(times));
 }
 
 TEST_F(CApi, TakesSeveralInputs) {

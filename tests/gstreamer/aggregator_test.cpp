@@ -112,7 +112,7 @@ using Aggregation = Elements;
 TEST_F(Aggregation, PairsTheFramesThatStartNearestWhateverTheRates) {
     const auto paired = [](int count, int start, int duration) {
         Pair pair;
-        auto playing = pair.side.play(count, start, duration);
+        [[maybe_unused]] auto playing = pair.side.play(count, start, duration);
         const std::vector<int> codes = pair.take(6);
         pair.rig.send(gst_event_new_eos());
         return codes;

@@ -20,6 +20,7 @@ protected:
         const std::string whole =
             format("cd '{}' && PATH='{}/tools':$PATH && ln -sfn '{}' data && (set -e; {}) >log 2>&1",
                    folder_.path().string(), build_folder().string(), data_folder.string(), script);
+        // NOLINTNEXTLINE(bugprone-command-processor)
         const int status = std::system(whole.c_str());
         std::string printed = read_file(folder_.path() / "log");
         EXPECT_EQ(WEXITSTATUS(status), wanted_status) << script << '\n' << printed;

@@ -59,7 +59,7 @@ TEST_F(Neighbours, ADiscreteGpuIsGivenTheNextFramesWhileOneIsOnItsWayOut) {
     disguise().discrete = true;
     Rig rig("clumenfilter");
     gst_harness_set_blocking_push_mode(rig.harness);
-    auto pushing = std::async(std::launch::async, [&] {
+    [[maybe_unused]] auto pushing = std::async(std::launch::async, [&] {
         for (int n = 1; n < 4; ++n) rig.push_gray(n);
     });
     for (int tries = 0; calls("clEnqueueNDRangeKernel") < 3 && tries < 6000; ++tries) g_usleep(10'000);

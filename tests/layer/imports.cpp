@@ -103,7 +103,8 @@ cl_int count_import(cl_mem memory) {
     {
         const std::scoped_lock lock(registry().mutex);
         const auto found = registry().imports.find(memory);
-        if (found != registry().imports.end() && (found->second.references += Change) == 0) {
+        if (found != registry().imports.end()) found->second.references += Change;
+        if (found != registry().imports.end() && found->second.references == 0) {
             if (found->second.acquired) complain("an import was dropped while it was acquired");
             if (found->second.close) found->second.close();
             registry().imports.erase(found);

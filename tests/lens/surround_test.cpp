@@ -27,6 +27,7 @@ protected:
 
     std::vector<Frame> frames(const std::vector<Paint>& paints = {ground, ground, ground, ground}) const {
         std::vector<Frame> all;
+        all.reserve(rig.cameras.size());
         for (const Camera& camera : rig.cameras)
             all.push_back(paint(shape, [&](int channel, int x, int y) {
                 const auto way =

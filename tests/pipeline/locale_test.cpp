@@ -34,6 +34,7 @@ private:
 
 TEST_F(Locale, StreamsWithADecimalCommaChangeNothing) {
     struct German : std::numpunct<char> {
+    protected:
         char do_decimal_point() const override { return ','; }
         char do_thousands_sep() const override { return '.'; }
         std::string do_grouping() const override { return "\3"; }
@@ -48,6 +49,7 @@ TEST_F(Locale, GermanChangesNothing) {
     const std::string command =
         format("localedef -i de_DE -f UTF-8 '{}/de_DE.UTF-8' 2>/dev/null", folder.path().string());
     std::optional<ScopedVariable> path;
+    // NOLINTNEXTLINE(bugprone-command-processor)
     if (std::system(command.c_str()) == 0) path.emplace("LOCPATH", folder.path().string());
     if (!std::setlocale(LC_ALL, "de_DE.UTF-8"))
         GTEST_SKIP() << "there is no de_DE.UTF-8; on Debian, install locales";

@@ -60,6 +60,7 @@ TEST(BuildOptions, ChangeTheElementsAndTheMode) {
 
 TEST(BuildOptions, WriteLiteralsThatIgnoreTheLocale) {
     struct Comma : std::numpunct<char> {
+    protected:
         char do_decimal_point() const override { return ','; }
         std::string do_grouping() const override { return "\3"; }
     };

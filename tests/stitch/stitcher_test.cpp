@@ -142,6 +142,7 @@ TEST(StitchAlignment, FollowsALensThatIsKnocked) {
 TEST(StitchSeam, HoldsStillInNoise) {
     Stitcher stitcher = dual_stitcher();
     std::vector<Shot> shots;
+    shots.reserve(3);
     for (unsigned seed = 0; seed < 3; ++seed)
         shots.emplace_back(ref::World{.ball = ball_at(1, 4)}, noisy(pair_with_parallax(), seed));
     shots[0].show(stitcher, 0);
@@ -181,7 +182,7 @@ TEST(StitchSeam, GivesWayToSomethingMovingAndDoesNotSpringBack) {
     const Cameras cameras{{}, {.yaw = 180}};
     Stitcher stitcher = dual_stitcher();
     int frame = 0;
-    for (double ahead = 11; ahead > 2.5; ahead -= 1, frame += 4) {
+    for (int ahead = 11; ahead > 2; --ahead, frame += 4) {
         Shot({.ball = ball_at(ahead, 4)}, cameras).show(stitcher, frame, 4);
         EXPECT_LT(seam_on_the_right(stitcher).first, ahead - 4) << "with the ball at " << ahead;
     }

@@ -135,6 +135,7 @@ TEST(LocalTone, FusedAndUnfusedAgreeAtAnyWidth) {
 
 TEST(LocalTone, IsSteadyWhileALampBlinksAndFollowsACut) {
     std::vector<Frame> clip;
+    clip.reserve(10);
     for (int n = 0; n < 10; ++n)
         clip.push_back(
             in_light([n](int c, int x, int y) { return n % 2 && x > 290 && y < 40 ? 30 : room(c, x, y); }));
@@ -144,6 +145,7 @@ TEST(LocalTone, IsSteadyWhileALampBlinksAndFollowsACut) {
     pipeline.configure(next.format(), {"rgb"});
     const auto out = run_all(pipeline, clip);
     std::vector<double> codes;
+    codes.reserve(10);
     for (int n = 0; n < 10; ++n) codes.push_back(ref::read_codes(out[n])[1](200, 130));
     EXPECT_LE(greatest_step(codes), 2);
     EXPECT_TRUE(same_pixels(out.back(), run("tonemap", next, {"rgb"})));

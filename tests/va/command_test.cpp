@@ -17,6 +17,7 @@ protected:
     int run(const std::string& variables, const std::string& arguments) {
         const auto tool = stand_in_folder("va") / "../../../tools/clumen";
         const auto file = folder_.path() / "output";
+        // NOLINTNEXTLINE(bugprone-command-processor)
         const int status = std::system(
             format("{} '{}' {} >'{}' 2>&1", variables, tool.string(), arguments, file.string()).c_str());
         output = read_file(file);

@@ -8,8 +8,12 @@ namespace {
 TestImage& add_image(VaDriver& driver, const TestFormat& format, unsigned width, unsigned height,
                      const std::vector<TestPlane>& planes, size_t bytes) {
     const VAImageID id = free_id(driver.images);
-    VAImage& image = driver.images[id].description = {
-        id, format.image, id, uint16_t(width), uint16_t(height), uint32_t(bytes)};
+    VAImage& image = driver.images[id].description = {id,
+                                                      format.image,
+                                                      id,
+                                                      static_cast<uint16_t>(width),
+                                                      static_cast<uint16_t>(height),
+                                                      static_cast<uint32_t>(bytes)};
     for (const TestPlane& plane : planes) {
         image.offsets[image.num_planes] = plane.offset;
         image.pitches[image.num_planes++] = plane.pitch;

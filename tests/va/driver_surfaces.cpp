@@ -103,8 +103,8 @@ VAStatus export_surface(VaDriver& driver, VASurfaceID id, uint32_t memory_type, 
     const TestFormat& format = *TestFormat::find(surface.fourcc);
     Prime& prime = *static_cast<Prime*>(descriptor) = {surface.fourcc, surface.width, surface.height};
     for (const auto& object : surface.objects)
-        prime.objects[prime.num_objects++] = {fcntl(object->fd, F_DUPFD_CLOEXEC, 0), uint32_t(object->size),
-                                              surface.modifier};
+        prime.objects[prime.num_objects++] = {fcntl(object->fd, F_DUPFD_CLOEXEC, 0),
+                                              static_cast<uint32_t>(object->size), surface.modifier};
     const bool separate = flags & VA_EXPORT_SURFACE_SEPARATE_LAYERS;
     prime.num_layers = separate ? surface.planes.size() : 1;
     for (size_t i = 0; i < surface.planes.size(); ++i) {

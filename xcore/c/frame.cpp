@@ -77,6 +77,7 @@ void c::write_format(const FrameFormat& ours, clumen_format* theirs, std::string
                                .siting = static_cast<int32_t>(color.siting),
                                .gamma = color.transfer.gamma,
                                // Views the whole of a string in the table of formats, so it is terminated.
+                               // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
                                .pixels = ours.pixels.name().data()},
                  theirs, name);
 }

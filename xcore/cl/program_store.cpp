@@ -58,7 +58,7 @@ Ref<CLProgram> ProgramStore::obtain(const std::string& key, Compile compile) {
     const auto start = Clock::now();
     Ref<CLProgram> program =
         found.imported ? CLProgram::restore(context_.native(), device_, *found.imported) : load_cached(key);
-    const bool loaded = bool(program);
+    const bool loaded = static_cast<bool>(program);
     if (!loaded) program = compile_and_cache(key, compile);
     if (trace_)
         trace_->add({.kind = loaded ? Span::Kind::Load : Span::Kind::Compile, .name = kernel_names(*program)},

@@ -76,12 +76,13 @@ void check_node(const Dataflow& flow, const Node& node, const std::vector<Grid>&
                                     node.inputs.back().planes.size() == 1),
                 node, "a guard is one point plane");
     }
-    if (const auto* pass = node.as<Pass>()) require(bool(pass->create), node, "a pass needs a kernel");
+    if (const auto* pass = node.as<Pass>())
+        require(static_cast<bool>(pass->create), node, "a pass needs a kernel");
     if (const auto* host = node.as<HostPlanes>())
         require(host->fill && !outputs.empty(), node, "host planes need a grid, and something to fill them");
     if (const auto* sum = node.as<Node::Sum>()) check_survey(node, sum->survey);
     if (const auto* step = node.as<HostStep>()) {
-        require(bool(step->run), node, "a host step needs something to run");
+        require(static_cast<bool>(step->run), node, "a host step needs something to run");
         if (!step->statistics) return;
         const int id = step->statistics->id;
         const Node* maker = id >= 0 && id < std::ssize(flow.nodes) ? &flow.nodes[id] : nullptr;

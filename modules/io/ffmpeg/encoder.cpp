@@ -51,8 +51,8 @@ std::vector<AVPixelFormat> Encoder::layouts() const {
         return !exportable_format(layout) ||
                std::string_view(av_get_pix_fmt_name(layout)).starts_with("yuvj");
     });
-    std::stable_partition(layouts.begin(), layouts.end(),
-                          [](AVPixelFormat layout) { return bool(identical_format(layout)); });
+    std::ranges::stable_partition(
+        layouts, [](AVPixelFormat layout) { return static_cast<bool>(identical_format(layout)); });
     return layouts;
 }
 

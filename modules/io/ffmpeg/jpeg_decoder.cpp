@@ -42,7 +42,7 @@ public:
         shape.color.transfer.curve = Transfer::Srgb;
         check_input_format(shape, "a JPEG picture");
         if (auto view = view_of(decoded, shape)) return view;
-        const Frame frame = Frame::allocate(shape);
+        Frame frame = Frame::allocate(shape);
         importer_.copy(*decoded, frame);
         return frame;
     }

@@ -111,8 +111,7 @@ void install_properties(GObjectClass* type) {
     type->set_property = set_property;
     type->get_property = get_property;
     const auto add_text = [&](Property id, const char* name, const char* help, const char* initial) {
-        const auto flags =
-            static_cast<GParamFlags>(G_PARAM_READWRITE | static_cast<int>(GST_PARAM_MUTABLE_READY));
+        const auto flags = static_cast<GParamFlags>(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY);
         g_object_class_install_property(type, id, g_param_spec_string(name, name, help, initial, flags));
     };
     add_text(DeviceName, "device", "A /dev/videoN, or sim: for the simulated sensor", default_device);

@@ -15,7 +15,7 @@ std::string Loads::add(const std::string& source, const Grid& grid, int x, int y
     return entry->second;
 }
 
-std::string Loads::inner(const std::string& source, const Samples& samples) const {
+std::string Loads::inner(const std::string& source, const Samples& samples) {
     std::string text;
     for (const auto& [at, name] : samples.names) {
         const auto [y, x] = at;

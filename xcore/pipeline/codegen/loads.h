@@ -22,7 +22,7 @@ private:
         std::map<std::pair<int, int>, std::string> names;
     };
 
-    std::string inner(const std::string& source, const Samples& samples) const;
+    static std::string inner(const std::string& source, const Samples& samples);
     std::string edge(const std::string& source, const Samples& samples) const;
 
     KernelShape shape_;

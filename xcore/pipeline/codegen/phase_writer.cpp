@@ -95,6 +95,7 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
     if (const auto known = calls_.find(key); known != calls_.end()) return known->second;
     const Node& work = flow_.nodes[node];
     std::vector<std::string> arguments;
+    arguments.reserve(work.inputs.size());
     for (const Operand& operand : work.inputs) arguments.push_back(argument(node, operand, x, y, route));
 
     const Stage& stage = *work.as<Stage>();

@@ -68,6 +68,7 @@ std::string Signature::statistics(const StatisticsLayout& layout) {
 
 std::string Signature::declare(const std::string& name) const {
     std::vector<std::string> parameters;
+    parameters.reserve(step_.inputs.size());
     for (size_t i = 0; i < step_.inputs.size(); ++i)
         parameters.push_back(
             format("global const uchar* restrict in{0}, ulong in{0}_offset, int4 in{0}_shape", i));

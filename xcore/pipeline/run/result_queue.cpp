@@ -80,7 +80,8 @@ std::optional<Frame> ResultQueue::take_finished() {
 }
 
 ResultQueue::Flights::iterator ResultQueue::first_untaken() {
-    return std::ranges::find_if(unfinished_, [](const Flight& flight) { return bool(flight.frame); });
+    return std::ranges::find_if(unfinished_,
+                                [](const Flight& flight) { return static_cast<bool>(flight.frame); });
 }
 
 std::optional<Frame> ResultQueue::take(bool wait) {

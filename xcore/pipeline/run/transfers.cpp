@@ -96,7 +96,7 @@ DeviceFrame Transfers::place(const Frame& frame, bool input) {
 
 DeviceFrame Transfers::upload(const Frame& frame, std::vector<CLEvent>& events) {
     DeviceFrame placed = place(frame, true);
-    const bool staged = bool(placed.staging[0]);
+    const bool staged = static_cast<bool>(placed.staging[0]);
     CLCommandQueue& queue = staged ? *upload_ : *compute_;
     if (frame.ready) queue.barrier({&frame.ready, 1});
     for_each_block(placed, [&](Memory& memory, const CLBuffer& buffer, bool in_place) {
@@ -146,7 +146,7 @@ DeviceFrame Transfers::prepare_output(const Frame& frame, bool pooled) {
 
 std::vector<CLEvent> Transfers::download(const DeviceFrame& output, const CLEvent& written) {
     const Frame& frame = output.frame;
-    const bool staged = bool(output.staging[0]);
+    const bool staged = static_cast<bool>(output.staging[0]);
     CLCommandQueue& queue = staged ? *download_ : *compute_;
     const WaitList after{&written, 1};
     std::vector<CLEvent> events;

@@ -38,6 +38,7 @@ Schedule schedule_in(const Json& stored) {
 
 std::string tuning_key(const Dataflow& flow) {
     std::vector<std::string> parts;
+    parts.reserve(flow.inputs.size());
     for (const FrameFormat& input : flow.inputs) parts.push_back(shape_of(input));
     for (const auto& handler : flow.outer_handlers) {
         const auto settings = handler->settings();
