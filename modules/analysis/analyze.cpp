@@ -46,8 +46,7 @@ void check_region(const RegionOfInterest& region, int64_t frame) {
         region.confidence < 0 || region.confidence > 1 || region.label.empty())
         fail(ErrorCode::BadData,
              "at frame {} the analyser gave '{}', {}x{} at ({}, {}), with confidence {}; a region needs a "
-             "label, a "
-             "size and a confidence from 0 to 1",
+             "label, a size and a confidence from 0 to 1",
              frame, region.label, region.width, region.height, region.x, region.y, region.confidence);
 }
 

@@ -8,14 +8,17 @@
 namespace clumen {
 namespace {
 
+bool is_path(const std::string& name) {
+    return name.find_first_of("./") != std::string::npos;
+}
+
 const clumen_analyzer& entry_of(const std::string& name) {
     const std::filesystem::path path = std::filesystem::absolute(analyzer_path(name));
     // Never unloaded: libraries for inference leave threads behind.
     void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!library)
         fail(ErrorCode::Io, "cannot load the analyser {}: {}{}", name, dlerror(),
-             name.find_first_of("./") == std::string::npos ? "; name one that is not installed by its path"
-                                                           : "");
+             is_path(name) ? "" : "; name one that is not installed by its path");
     const auto entry =
         reinterpret_cast<decltype(&clumen_analyzer_entry)>(dlsym(library, "clumen_analyzer_entry"));
     const clumen_analyzer* analyzer = entry ? entry() : nullptr;
@@ -33,8 +36,7 @@ const clumen_analyzer& entry_of(const std::string& name) {
 
 std::filesystem::path analyzer_path(const std::string& name) {
     Dl_info own{};
-    if (name.find_first_of("./") != std::string::npos || !dladdr(reinterpret_cast<void*>(&entry_of), &own))
-        return name;
+    if (is_path(name) || !dladdr(reinterpret_cast<void*>(&entry_of), &own)) return name;
     return std::filesystem::path(own.dli_fname).parent_path() / "clumen/analyzers" / (name + ".so");
 }
 

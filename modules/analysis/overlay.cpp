@@ -14,6 +14,8 @@ namespace clumen {
 namespace {
 
 constexpr int greatest_look_ahead = 16;
+/// Marks a frame whose analysis is older than `max-age`, and which is therefore hidden whole.
+constexpr const char* stale_note = "stale";
 
 std::vector<std::string> labels_wanted(const Settings& settings) {
     std::vector<std::string> wanted = split(lowercase(settings.text("labels")), ',');
@@ -103,7 +105,7 @@ void mark_blocks(const FrameState& frame, const Layout& layout, Tracker& tracker
     const Settings& settings = frame.settings;
     std::vector<Tracker::Cover> covers = tracker.covers(
         frame.index, {settings.integer("hold"), ahead, settings.number("margin"), settings.number("drift")});
-    if (frame.notes.contains("unexamined"))
+    if (frame.notes.contains(stale_note))
         covers.push_back({{"", 0, 0, 1.0 * layout.width, 1.0 * layout.height},
                           1.0 * std::min(layout.width, layout.height)});
     for (const auto& [area, size] : covers) {
@@ -134,14 +136,16 @@ Picture pixelate(Graph& graph, Picture picture, int ahead) {
     const auto tracker = std::make_shared<Tracker>();
     const auto warned = std::make_shared<bool>();
     const auto follow = [=](const FrameState& frame, std::span<const int64_t>) {
-        if (const std::string doubt = doubt_about(frame); !doubt.empty() && !std::exchange(*warned, true))
+        if (const std::string doubt = *warned ? "" : doubt_about(frame); !doubt.empty()) {
             log(LogLevel::Warning, "overlay: " + doubt);
+            *warned = true;
+        }
         if (frame.index == 0) *tracker = {};
         tracker->add(frame.index, layout.regions(frame));
         const auto age = frame.metadata.find(analysis_age_key);
         if (age != frame.metadata.end() && !age->second.empty() &&
             age->second[0] > frame.settings.number("max-age"))
-            frame.notes["unexamined"];
+            frame.notes[stale_note] = {1};
     };
     graph.add(HostStep{.label = "follow regions", .frame_offset = 0, .run = follow});
     graph.add(HostStep{.label = "look ahead", .frame_offset = ahead, .run = [](const auto&, auto) {}});
