@@ -70,9 +70,9 @@ handler_helpers = \
 	modules/control/metering.cpp \
 	modules/control/metering.h \
 	modules/control/noise_tracker.h \
-	modules/control/piecewise_linear.h \
 	modules/control/statistics.cpp \
 	modules/control/statistics.h \
+	modules/control/upstream.h \
 	modules/control/vendor_algorithm.cpp \
 	modules/control/vendor_algorithm.h \
 	modules/control/white_locus.cpp \
@@ -120,7 +120,6 @@ handler_helpers = \
 	modules/isp/probe.cpp \
 	modules/isp/probe.h \
 	modules/isp/shading_view.h \
-	modules/isp/upstream.h \
 	modules/stabilize/camera_path.cpp \
 	modules/stabilize/camera_path.h \
 	modules/stabilize/corridor.cpp \

@@ -5,6 +5,7 @@
 
 #include "modules/calibration/color_fit.h"
 #include "modules/calibration/flat_field.h"
+#include "modules/tuning/tuning.h"
 
 namespace clumen::calibration {
 

@@ -1,9 +1,7 @@
 // Lens shading, from a picture of something even.
 #pragma once
 
-#include "modules/calibration/homography.h"
 #include "modules/calibration/raw_picture.h"
-#include "modules/tuning/tuning.h"
 
 namespace clumen::calibration {
 

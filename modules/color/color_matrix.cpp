@@ -1,6 +1,6 @@
 #include <clumen/pipeline/lower/convert.h>
 
-#include "modules/isp/upstream.h"
+#include "modules/control/upstream.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {

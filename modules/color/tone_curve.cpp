@@ -4,7 +4,7 @@
 #include <clumen/pipeline/graph.h>
 
 #include "modules/color/spline.h"
-#include "modules/isp/upstream.h"
+#include "modules/control/upstream.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "modules/control/piecewise_linear.h"
 #include "modules/control/statistics.h"
+#include "modules/tuning/piecewise_linear.h"
 
 namespace clumen {
 

@@ -1,7 +1,7 @@
 #include <clumen/pipeline/graph.h>
 #include <clumen/pipeline/lower/chroma.h>
 
-#include "modules/isp/upstream.h"
+#include "modules/control/upstream.h"
 
 namespace clumen {
 namespace {

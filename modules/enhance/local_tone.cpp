@@ -7,8 +7,9 @@
 #include <clumen/pipeline/lower/host_planes.h>
 #include <clumen/pipeline/lower/pyramid.h>
 
+#include "modules/control/metadata_keys.h"
+#include "modules/control/upstream.h"
 #include "modules/enhance/tone_compression.h"
-#include "modules/isp/upstream.h"
 
 namespace clumen {
 namespace {

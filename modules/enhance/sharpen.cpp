@@ -1,6 +1,6 @@
 #include <clumen/pipeline/lower/convert.h>
 
-#include "modules/isp/upstream.h"
+#include "modules/control/upstream.h"
 
 namespace clumen {
 namespace {

@@ -1,6 +1,6 @@
 #include <clumen/pipeline/graph.h>
 
-#include "modules/isp/upstream.h"
+#include "modules/control/upstream.h"
 
 namespace clumen {
 namespace {

@@ -3,8 +3,8 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/graph.h>
 
+#include "modules/control/upstream.h"
 #include "modules/isp/shading_view.h"
-#include "modules/isp/upstream.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {

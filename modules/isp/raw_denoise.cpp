@@ -2,8 +2,8 @@
 
 #include <clumen/pipeline/graph.h>
 
+#include "modules/control/upstream.h"
 #include "modules/isp/noise_estimate.h"
-#include "modules/isp/upstream.h"
 #include "modules/tuning/tuned_handler.h"
 
 namespace clumen {

@@ -6,6 +6,7 @@ modules_tuning_libtuning_la_SOURCES = \
 	modules/tuning/json_field.h \
 	modules/tuning/own_reader.cpp \
 	modules/tuning/own_writer.cpp \
+	modules/tuning/piecewise_linear.h \
 	modules/tuning/raspberry_pi.cpp \
 	modules/tuning/shading.cpp \
 	modules/tuning/shading.h \

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "modules/control/piecewise_linear.h"
+#include "modules/tuning/piecewise_linear.h"
 
 namespace clumen {
 
