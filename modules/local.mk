@@ -51,6 +51,7 @@ handler_helpers = \
 	modules/calibration/least_squares.cpp \
 	modules/color/cube.cpp \
 	modules/color/cube.h \
+	modules/color/shoulder.h \
 	modules/color/spline.cpp \
 	modules/color/spline.h \
 	modules/control/auto_exposure.cpp \
@@ -84,6 +85,8 @@ handler_helpers = \
 	modules/enhance/adaptation.cpp \
 	modules/enhance/adaptation.h \
 	modules/enhance/blur.h \
+	modules/enhance/distribution.cpp \
+	modules/enhance/distribution.h \
 	modules/enhance/haze.cpp \
 	modules/enhance/haze.h \
 	modules/enhance/local_tone.cpp \

@@ -52,7 +52,7 @@ INLINE floatv3 roll_off_by_spline(floatv3 rgb, Here at, Coefficients k) {
     return roll_off(rgb, bent, bent / most);
 }
 
-// As `shoulder` in modules/color/spline.h. k: the knee, and how sharply it bends.
+// As `shoulder` in modules/color/shoulder.h. k: the knee, and how sharply it bends.
 INLINE floatv3 roll_off_by_shoulder(floatv3 rgb, Here at, Coefficients k) {
     const floatv most = greatest_of(rgb, k[0]), over = most - k[0];
     const floatv bent = minv(k[0] + over / (1.0f + over * k[1]), 1.0f);

@@ -35,9 +35,4 @@ std::vector<double> fit_spline(const std::function<double(double)>& curve, doubl
     return k;
 }
 
-double shoulder(double light, double peak) {
-    const double over = std::max(light - shoulder_knee, 0.0);
-    return light - over + over / (1 + over * shoulder_bend(peak));
-}
-
 }  // namespace clumen

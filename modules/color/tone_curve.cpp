@@ -3,6 +3,7 @@
 #include <clumen/image/color_math.h>
 #include <clumen/pipeline/graph.h>
 
+#include "modules/color/shoulder.h"
 #include "modules/color/spline.h"
 #include "modules/control/upstream.h"
 #include "modules/tuning/tuned_handler.h"

@@ -9,6 +9,7 @@
 #include "modules/control/metadata_keys.h"
 #include "modules/enhance/adaptation.h"
 #include "modules/enhance/blur.h"
+#include "modules/enhance/distribution.h"
 #include "modules/enhance/haze.h"
 
 namespace clumen {

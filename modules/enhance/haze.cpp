@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "modules/enhance/adaptation.h"
+#include "modules/enhance/distribution.h"
 
 namespace clumen {
 namespace {

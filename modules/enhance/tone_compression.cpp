@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "modules/enhance/adaptation.h"
+#include "modules/enhance/distribution.h"
 
 namespace clumen {
 namespace {

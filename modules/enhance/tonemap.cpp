@@ -3,6 +3,7 @@
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/curves.h>
 
+#include "modules/color/shoulder.h"
 #include "modules/color/spline.h"
 #include "modules/control/metadata_keys.h"
 #include "modules/enhance/local_tone.h"
