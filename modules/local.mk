@@ -87,6 +87,7 @@ handler_helpers = \
 	modules/enhance/blur.h \
 	modules/enhance/distribution.cpp \
 	modules/enhance/distribution.h \
+	modules/enhance/dynamic_range.h \
 	modules/enhance/haze.cpp \
 	modules/enhance/haze.h \
 	modules/enhance/local_tone.cpp \

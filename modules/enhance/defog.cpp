@@ -10,6 +10,7 @@
 #include "modules/enhance/adaptation.h"
 #include "modules/enhance/blur.h"
 #include "modules/enhance/distribution.h"
+#include "modules/enhance/dynamic_range.h"
 #include "modules/enhance/haze.h"
 
 namespace clumen {
@@ -19,8 +20,6 @@ namespace {
 constexpr double sky_veil = 0.5;
 /// The guided filter's epsilon, against the airlight's luma squared.
 constexpr double edge_variance = 0.02;
-
-using Numbers = std::vector<double>;
 
 Stage stage(std::string function, std::vector<Operand> inputs, int outputs, Coefficients coefficients = {}) {
     return {.source = CLSource::builtin("enhance/defog.cl"),
@@ -45,7 +44,7 @@ Haze haze_in(const FrameState& frame) {
     return Haze::from(frame.notes.at("haze"));
 }
 
-Coefficients from_haze(size_t count, const std::function<Numbers(const Haze&)>& derive) {
+Coefficients from_haze(size_t count, const std::function<std::vector<double>(const Haze&)>& derive) {
     return {count, [derive](const FrameState& frame) { return derive(haze_in(frame)); }};
 }
 
@@ -54,7 +53,7 @@ Planes three_planes(const Picture& picture) {
 }
 
 /// For `yuv_to_rgb` in cl_kernel/core/linear.cl.
-Numbers from_yuv(const Picture& picture) {
+std::vector<double> from_yuv(const Picture& picture) {
     return with_zero_offsets(rgb_to_yuv_matrix(picture.color.matrix).inverse().rows());
 }
 
@@ -63,7 +62,7 @@ Numbers from_yuv(const Picture& picture) {
 Planes summarise(Graph& graph, const Picture& picture, int cell) {
     const Grid cells{(picture.width + cell - 1) / cell, (picture.height + cell - 1) / cell};
     const double blocks = cell / 2.0;
-    Numbers k = from_yuv(picture);
+    std::vector<double> k = from_yuv(picture);
     k.insert(k.begin(), blocks);
     const Subsampling chroma = picture.planes.back().grid.subsampling;
     Stage down = stage("cell_column", anywhere(three_planes(picture)), 4, Coefficients::fixed(k));
@@ -82,7 +81,7 @@ Plane lifted_black(Graph& graph, const Plane& dark, const Plane& luma, bool by_r
         const Plane far = gaussian_blur(graph, {luma}, 6)[0];
         return graph.add(
             stage("retinex_dark", {Operand::point({near, far, dark})}, 1,
-                  from_haze(1, [](const Haze& haze) { return Numbers{haze.airlight_luma()}; })))[0];
+                  from_haze(1, [](const Haze& haze) { return std::vector{haze.airlight_luma()}; })))[0];
     }
     const auto extreme = [&](const Plane& plane, int radius, bool greatest) {
         Stage nearby = stage("extreme_nearby", {Operand::window({plane}, radius, radius)}, 1);
@@ -98,19 +97,19 @@ Plane lifted_black(Graph& graph, const Plane& dark, const Plane& luma, bool by_r
 Planes veil_lines(Graph& graph, const Planes& cells, bool by_retinex) {
     const auto greying = [](const Haze& haze) {
         const double luma = haze.airlight_luma();
-        return Numbers{luma / haze.airlight[0], luma / haze.airlight[1], luma / haze.airlight[2]};
+        return std::vector{luma / haze.airlight[0], luma / haze.airlight[1], luma / haze.airlight[2]};
     };
     const auto bounds = [](const Haze& haze) {
         const auto line = veil_line(haze.airlight_luma());
-        return Numbers{line[0],
-                       line[1],
-                       haze.thinnest,
-                       haze.thickest,
-                       std::clamp(haze.thinnest, 0.4, sky_veil),
-                       1 / haze.airlight_luma()};
+        return std::vector{line[0],
+                           line[1],
+                           haze.thinnest,
+                           haze.thickest,
+                           std::clamp(haze.thinnest, 0.4, sky_veil),
+                           1 / haze.airlight_luma()};
     };
     const auto epsilon = [](const Haze& haze) {
-        return Numbers{edge_variance * haze.airlight_luma() * haze.airlight_luma()};
+        return std::vector{edge_variance * haze.airlight_luma() * haze.airlight_luma()};
     };
     const Plane dark = graph.add(
         stage("dark_channel", {Operand::point({cells[0], cells[1], cells[2]})}, 1, from_haze(3, greying)))[0];
@@ -134,10 +133,10 @@ Planes spread(Graph& graph, const Planes& lines, const Picture& picture, int cel
 
 Plane unveiling_gain(Graph& graph, const Picture& picture, const Planes& lines) {
     const bool is_yuv = picture.model == ColorModel::Yuv;
-    const Numbers first = is_yuv ? from_yuv(picture) : Numbers{};
+    const std::vector<double> first = is_yuv ? from_yuv(picture) : std::vector<double>{};
     const auto derive = [first](const FrameState& frame) {
         const Haze haze = haze_in(frame);
-        Numbers k = first;
+        std::vector<double> k = first;
         k.insert(k.end(), {haze.thickest, haze.certainty * frame.settings.number("strength")});
         // Short of black and white, so that shadows and highlights keep their order.
         for (const double channel : haze.airlight) k.push_back(0.97 / channel);
@@ -162,7 +161,7 @@ Planes unveil(Graph& graph, const Picture& picture, const Plane& gain) {
         average_centred_axes(graph, {gain}, planes.back().grid.subsampling, ChromaSiting::Center)[0];
     for (int c = 0; c < std::ssize(planes); ++c) {
         const auto airlight = [row = from_rgb.rows(c, 1)](const Haze& haze) {
-            return Numbers{std::inner_product(row.begin(), row.end(), haze.airlight.begin(), 0.0)};
+            return std::vector{std::inner_product(row.begin(), row.end(), haze.airlight.begin(), 0.0)};
         };
         planes[c] = graph.add(stage("unveil", {Operand::point({planes[c], c == 0 ? gain : chroma_gain})}, 1,
                                     from_haze(1, airlight)))[0];
@@ -182,7 +181,7 @@ public:
             picture = remove_haze(graph, std::move(picture), settings);
             return to_light(graph, std::move(picture), color.transfer, color.primaries);
         }
-        if (const auto curve = picture.color.transfer.curve; curve == Transfer::Pq || curve == Transfer::Hlg)
+        if (is_hdr(picture.color.transfer))
             graph.warn("defog misjudges PQ and HLG pictures; put tonemap before it");
         return remove_haze(graph, std::move(picture), settings);
     }

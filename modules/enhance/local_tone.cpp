@@ -9,6 +9,7 @@
 
 #include "modules/control/metadata_keys.h"
 #include "modules/control/upstream.h"
+#include "modules/enhance/dynamic_range.h"
 #include "modules/enhance/tone_compression.h"
 
 namespace clumen {
@@ -29,10 +30,10 @@ Coefficients stops_to_levels() {
 }
 
 std::function<ToneLimits(const FrameState&)> limits_of(const Picture& picture) {
-    const Transfer::Curve curve = picture.color.transfer.curve;
-    if (curve == Transfer::Pq || curve == Transfer::Hlg)
+    const Transfer transfer = picture.color.transfer;
+    if (is_hdr(transfer))
         return [](const FrameState&) { return ToneLimits{.noise = -12, .is_exposed = true}; };
-    const bool is_exposed = curve != Transfer::Linear || picture.applied.contains("exposure");
+    const bool is_exposed = transfer.curve != Transfer::Linear || picture.applied.contains("exposure");
     if (is_unbounded(picture)) return [=](const FrameState&) { return ToneLimits{.is_exposed = is_exposed}; };
     const double noise = is_exposed ? -9 : std::log2(2 * picture.codes.scale);
     return [=, upstream = Upstream(picture)](const FrameState& frame) {

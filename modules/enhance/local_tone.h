@@ -19,9 +19,4 @@ private:
     Adaptation adaptation_{1, 1};
 };
 
-/// Whether its samples came as floats, which have no white and may be anything at all.
-inline bool is_unbounded(const Picture& picture) {
-    return picture.codes.scale == 1 && !picture.applied.contains("tonemap");
-}
-
 }  // namespace clumen

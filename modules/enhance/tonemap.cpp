@@ -6,12 +6,11 @@
 #include "modules/color/shoulder.h"
 #include "modules/color/spline.h"
 #include "modules/control/metadata_keys.h"
+#include "modules/enhance/dynamic_range.h"
 #include "modules/enhance/local_tone.h"
 
 namespace clumen {
 namespace {
-
-using Numbers = std::vector<double>;
 
 /// In cd/m2: what most HDR10 is graded for, and HLG's reference display.
 constexpr double usual_peak = 1000;
@@ -23,10 +22,6 @@ Stage stage(std::string function, const Planes& rgb, Coefficients coefficients) 
             .inputs = {Operand::point(rgb)},
             .outputs = static_cast<int>(rgb.size()),
             .coefficients = std::move(coefficients)};
-}
-
-bool is_hdr(Transfer transfer) {
-    return transfer.curve == Transfer::Pq || transfer.curve == Transfer::Hlg;
 }
 
 /// BT.2100's perceptual quantiser.
@@ -59,17 +54,17 @@ double source_peak(const FrameState& frame, Transfer transfer) {
 
 /// The coefficients of `roll_off_by_spline`, for a curve that leaves light alone up to `knee` and takes
 /// `peak` to 1.
-Numbers fit_roll_off(double knee, double peak, const std::function<double(double)>& curve) {
+std::vector<double> fit_roll_off(double knee, double peak, const std::function<double(double)>& curve) {
     const double first = std::pow(peak, -0.25);
     // The spline runs on a little past the knee, so that rounding cannot take a place out of it.
-    Numbers k = fit_spline([&](double place) { return curve(std::pow(place, -4)); }, first,
-                           1.00001 * std::pow(knee, -0.25));
+    std::vector<double> k = fit_spline([&](double place) { return curve(std::pow(place, -4)); }, first,
+                                       1.00001 * std::pow(knee, -0.25));
     k.insert(k.begin(), {knee, first});
     return k;
 }
 
 /// BT.2390's EETF: a Hermite spline in PQ values, which comes to rest at the display's white.
-Numbers fit_eetf(double peak, double white) {
+std::vector<double> fit_eetf(double peak, double white) {
     if (peak < 1.01 * white) return fit_roll_off(0.5, 1, std::identity());
     const double top = Pq::value(peak);
     const double end = Pq::value(white);
@@ -88,21 +83,21 @@ Planes display_light(Graph& graph, const Picture& picture, bool takes_exposure) 
     const Transfer transfer = picture.color.transfer;
     if (transfer.curve == Transfer::Pq) {
         const auto scale = [=](const FrameState& frame) {
-            return Numbers{pq_peak * per_nit(frame.settings)};
+            return std::vector{pq_peak * per_nit(frame.settings)};
         };
         return graph.add_each(stage("pq_light", {picture.planes[0]}, {1, scale}), picture.planes);
     }
     const auto ootf = [=, weights = rgb_to_xyz(picture.color.primaries).rows(1, 1)](const FrameState& frame) {
         const double peak = source_peak(frame, transfer);
         const double gamma = 1.2 * std::pow(1.111, std::log2(peak / usual_peak));
-        return Numbers{weights[0], weights[1], weights[2], gamma - 1, peak * per_nit(frame.settings)};
+        return std::vector{weights[0], weights[1], weights[2], gamma - 1, peak * per_nit(frame.settings)};
     };
     return graph.add(stage("hlg_light", decode_curve(graph, {}, picture.planes, transfer), {5, ootf}));
 }
 
 Stage local_roll_off(const Planes& rgb) {
     const auto derive = [](const FrameState& frame) {
-        return Numbers{shoulder_knee, shoulder_bend(LocalTone::peak(frame))};
+        return std::vector{shoulder_knee, shoulder_bend(LocalTone::peak(frame))};
     };
     return stage("roll_off_by_shoulder", rgb, {2, derive});
 }
@@ -123,7 +118,7 @@ void fit_to_gamut(Graph& graph, Picture& picture, Primaries primaries) {
         picture.planes = apply_matrix(graph, {}, picture.planes,
                                       Coefficients::fixed(gamut_matrix(from, primaries).rows()));
     // Floats are often far outside the gamut. Stopping short of its edge leaves such colours some texture.
-    Numbers gamut = rgb_to_xyz(primaries).rows(1, 1);
+    std::vector<double> gamut = rgb_to_xyz(primaries).rows(1, 1);
     gamut.push_back(is_unbounded(picture) ? 0.97 : 1);
     picture.planes = graph.add(stage("into_gamut", picture.planes, Coefficients::fixed(gamut)));
 }
@@ -147,7 +142,7 @@ public:
         } else if (!is_hdr(source)) {
             const auto gain = [](const FrameState& frame) {
                 const double by = std::exp2(frame.settings.number("exposure"));
-                return Numbers{by, 0, 0, 0, by, 0, 0, 0, by};
+                return std::vector<double>{by, 0, 0, 0, by, 0, 0, 0, by};
             };
             picture.planes = apply_matrix(graph, {}, picture.planes, {9, gain});
         }
@@ -156,8 +151,10 @@ public:
         fit_to_gamut(graph, picture, primaries);
         picture.planes =
             graph.add(is_local ? local_roll_off(picture.planes) : bt2390_roll_off(picture.planes, source));
-        if (model == ColorModel::Gray) picture.planes.resize(1);
-        if (model == ColorModel::Gray) picture.model = model;
+        if (model == ColorModel::Gray) {
+            picture.planes.resize(1);
+            picture.model = model;
+        }
         if (is_hdr(source) && primaries == Primaries::Bt709) picture.color.matrix = YuvMatrix::Bt709;
 
         // SDR video is tagged with the camera's curve, BT.709, but is shown through BT.1886.

@@ -5,14 +5,14 @@
 
 #include <clumen/pipeline/lower/convert.h>
 
+#include "modules/enhance/dynamic_range.h"
 #include "modules/enhance/noise/kernels.h"
 
 namespace clumen::noise {
 namespace {
 
 bool has_its_input_codes(const Picture& picture) {
-    const bool was_float = picture.codes.scale == 1;
-    return !was_float && std::ranges::all_of(picture.applied, [](const std::string& handler) {
+    return !came_as_floats(picture) && std::ranges::all_of(picture.applied, [](const std::string& handler) {
         return handler == "crop" || handler == "flip" || handler == "rotate";
     });
 }
