@@ -22,8 +22,8 @@ struct ChartShot {
     /// See `Development`.
     std::vector<Rgb> shading = std::vector<Rgb>(patch_count, {1, 1, 1});
 
-    /// Makes the greys that are not clipped as bright as the chart's, and so neutral, with green's gain
-    /// not 1.
+    /// Makes the greys that are not clipped as bright as the chart's, and so neutral.
+    /// Green's gain is not 1: it carries the exposure.
     Rgb gains_for_greys(const Rgb& flare = {}) const;
     /// The CIE76 difference of each patch that is not clipped, with the greys as bright as the chart's.
     std::vector<double> errors(const Development& development) const;

@@ -32,9 +32,6 @@ public:
                      {&SensorSettings::gain, delays.gain},
                      {&SensorSettings::focus, delays.focus}}} {}
 
-    /// A request lands this many frames after the next to begin.
-    int latency() const { return latency_; }
-
     /// For each control, the last request before a frame begins is the one that counts.
     void request(const SensorSettings& settings) {
         for (const Control& control : controls_)
@@ -94,6 +91,7 @@ private:
 
     SensorSettings initial_;
     SensorSettings requested_;
+    /// A request lands this many frames after the next to begin.
     int latency_;
     std::array<Control, 3> controls_;
 };

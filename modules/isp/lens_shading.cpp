@@ -88,12 +88,11 @@ public:
                 graph.warn("lens-shading does nothing without radial= or a tuning file");
             return picture;
         }
-        const SensorView view = view_of(picture, settings.list("area"));
+        const SensorView view = view_of(picture, area);
         if (!given && tuned->shading_spans_sensor && !settings.is_set("area") && view.aspect > 1.5)
             graph.warn(
                 "this tuning's shading spans the whole sensor; if the camera's mode crops it, the edges come "
-                "out too bright "
-                "and tinted until lens-shading's area= says how");
+                "out too bright and tinted until lens-shading's area= says how");
         Stage stage = !given && tuned->shading_grid ? grid_stage(picture, view, tuned)
                                                     : radial_stage(picture, view, *tuned);
         stage.source = CLSource::builtin("isp/lens_shading.cl");

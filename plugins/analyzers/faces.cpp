@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <fstream>
 #include <memory>
+#include <stdexcept>
+#include <string>
 #include <tuple>
+#include <vector>
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/objdetect.hpp>
