@@ -43,6 +43,14 @@ TEST(Analyze, EachFrameGetsItsOwnRegionsFromAnotherThreadAndKeepsItsPixels) {
     }
 }
 
+TEST(Analyze, TenFramesInGiveTenOutWithTheirTimes) {
+    const auto frames = timed_frames();
+    for (const char* description : {"analyze", "analyze interval=4", "analyze wait=never"}) {
+        Pipeline pipeline = analysing(description, frames[0].format());
+        EXPECT_TRUE(same_times(run_all(pipeline, frames), frames)) << description;
+    }
+}
+
 TEST(Analyze, TheCopyIsSmallRgbWithSquarePixels) {
     const Frame input = flat_frame({"nv12", 96, 48, {}, {2, 1}}, {81, 90, 240});
     Frame seen;

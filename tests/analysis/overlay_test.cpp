@@ -124,6 +124,17 @@ TEST(Overlay, HidesAThingThatTheFirstAnalysisMissed) {
         [](const Frame& picture, int64_t number) { return number > 0 ? find_bright(picture) : Regions{}; }));
 }
 
+TEST(Overlay, TenFramesInGiveTenOutWithTheirTimes) {
+    const auto frames = timed_frames();
+    // The second holds back more frames than there are.
+    for (const int lookahead : {3, 16}) {
+        Pipeline pipeline = analysing(
+            "analyze ! overlay style=pixelate lookahead=" + std::to_string(lookahead), frames[0].format());
+        EXPECT_GE(pipeline.plan().latency, lookahead);
+        EXPECT_TRUE(same_times(run_all(pipeline, frames), frames)) << lookahead;
+    }
+}
+
 TEST(Overlay, LetsGoOfAThingThatHasLeft) {
     std::vector frames(6, frame_with({}));
     frames[0] = frame_with({"", 50, 20, 10, 10});

@@ -26,6 +26,16 @@ inline Frame frame_with(const RegionOfInterest& thing, int width = 160, int heig
                  [&](int, int x, int y) { return (is_inside(thing, x, y) ? 200 : 20) + 40 * ((x + y) % 2); });
 }
 
+/// Ten frames at uneven times, in which a thing moves to the right.
+inline std::vector<Frame> timed_frames() {
+    std::vector<Frame> frames(10);
+    for (int n = 0; n < 10; ++n) {
+        frames[n] = frame_with({"", 4.0 * n, 20, 10, 10});
+        frames[n].timestamp = std::chrono::milliseconds(40 * n + n * n);
+    }
+    return frames;
+}
+
 /// The bounds of what is bright in the first channel.
 inline std::vector<RegionOfInterest> find_bright(const Frame& picture, int64_t /*number*/ = 0) {
     const ref::Plane codes = ref::read_codes(picture).at(0);

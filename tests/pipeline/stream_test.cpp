@@ -1,6 +1,7 @@
 #include "tests/pipeline/stream.h"
 
 #include <future>
+#include <set>
 #include <thread>
 
 namespace clumen::test {
@@ -27,6 +28,25 @@ TEST_F(Stream, FramesKeepTheirOrderTimeAndMetadata) {
         EXPECT_EQ(results[index].duration, inputs[index].duration);
         EXPECT_EQ(results[index].metadata, inputs[index].metadata);
     }
+}
+
+// One that joins these needs its own TenFramesInGiveTenOutWithTheirTimes.
+TEST_F(Stream, OnlyAnalysisAndStabilisationHoldFramesBack) {
+    const Registry registry = Registry::built_in();
+    std::set<std::string> holders;
+    for (const HandlerInfo& handler : registry.handlers()) {
+        for (const char* pixels : {"nv12", "rggb10"}) {
+            int latency = 0;
+            try {
+                latency = Pipeline(context(), handler.name).explain({{pixels, 128, 64}}).latency;
+            } catch (const Error&) {
+                continue;  // It needs a file, further inputs or other pixels.
+            }
+            if (latency > 0) holders.insert(handler.name);
+        }
+    }
+    EXPECT_THAT(holders, testing::Contains("stabilize"));
+    EXPECT_THAT(holders, testing::IsSubsetOf({"analyze", "overlay", "stabilize"}));
 }
 
 TEST_F(Stream, PullGivesNothingWhenNothingCanCome) {

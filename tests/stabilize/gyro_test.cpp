@@ -104,6 +104,13 @@ TEST_F(GyroClip, FindsItsPlaceAfterASeek) {
     EXPECT_LT(jitter(run_clip(stabilize() + known + frame_times(45) + " offset=0 readout=25", later)), 0.08);
 }
 
+TEST_F(GyroClip, TenFramesInGiveTenOutWithTheirTimes) {
+    const std::vector<Frame> in(frames().begin(), frames().begin() + 10);
+    // With everything given, and with all of it still to be found when the stream ends.
+    for (const std::string& more : {known + frame_times(45) + " offset=0 readout=25", std::string()})
+        EXPECT_TRUE(same_times(run_clip(stabilize() + more, in), in)) << more;
+}
+
 TEST_F(GyroClip, TurnsAFisheyeThroughItsCalibration) {
     const auto [width, height] = film_size;
     const lens::Rig rig{

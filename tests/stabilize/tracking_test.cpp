@@ -52,6 +52,13 @@ TEST(Stabilize, TakesOutShakeWithinTheCropAndReportsIt) {
     }
 }
 
+TEST(Stabilize, TenFramesInGiveTenOutWithTheirTimes) {
+    const auto in = film(10, handheld(2));
+    // The default holds back more frames than there are.
+    for (const char* description : {"stabilize", "stabilize lookahead=4"})
+        EXPECT_TRUE(same_times(run_clip(description, in), in)) << description;
+}
+
 TEST(Stabilize, KeepsAPanWithOrWithoutLookAhead) {
     const auto in = film(50, handheld(1.5, {3, 0.5}));
     for (const auto& [lookahead, most_jitter] : {std::pair(15, 0.12), std::pair(0, 0.25)}) {

@@ -76,6 +76,15 @@ std::vector<Frame> run_all(Pipeline& pipeline, const std::vector<Frame>& inputs)
     return pipeline.drain();
 }
 
+AssertionResult same_times(const std::vector<Frame>& results, const std::vector<Frame>& inputs) {
+    if (results.size() != inputs.size())
+        return testing::AssertionFailure() << inputs.size() << " frames gave " << results.size();
+    for (size_t n = 0; n < inputs.size(); ++n)
+        if (!inputs[n].timestamp || results[n].timestamp != inputs[n].timestamp)
+            return testing::AssertionFailure() << "result " << n << " lacks its input's timestamp";
+    return testing::AssertionSuccess();
+}
+
 std::vector<std::string> kernel_sources(const PlanSummary& plan) {
     std::vector<std::string> sources;
     for (const PlanSummary::Step& step : plan.steps)

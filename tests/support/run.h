@@ -15,6 +15,9 @@ Frame run(std::string_view description, const Frame& input, const FrameFormat& o
 /// Pushes every frame, then drains.
 std::vector<Frame> run_all(Pipeline& pipeline, const std::vector<Frame>& inputs);
 
+/// Passes if there is a result for each input, with its timestamp. The inputs must have them.
+testing::AssertionResult same_times(const std::vector<Frame>& results, const std::vector<Frame>& inputs);
+
 /// The source of each generated kernel in a plan.
 std::vector<std::string> kernel_sources(const PlanSummary& plan);
 
