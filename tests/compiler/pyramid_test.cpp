@@ -80,8 +80,8 @@ TEST(Pyramid, APassFindsItsStatisticsZeroedForEachFrame) {
     const Frame half_bright = gray_frame({40, 20}, [](int x, int) { return x < 20 ? 250 : 5; });
     Pipeline pipeline(context(), "custom", {}, with_custom(band_boost));
     pipeline.configure(half_bright.format());
-    for (const Frame& out : run_all(pipeline, std::vector(8, half_bright)))
-        EXPECT_EQ(out.metadata.at("bright"), std::vector{100.0});
+    const auto out = run_all(pipeline, std::vector(8, half_bright));
+    for (int n = 0; n < 8; ++n) EXPECT_EQ(out.at(n).metadata.at("bright"), std::vector{100.0});
 }
 
 }  // namespace

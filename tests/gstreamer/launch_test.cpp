@@ -41,7 +41,7 @@ protected:
 };
 
 TEST_F(Launch, InspectNeedsNoDeviceAndLaunchSaysWhatToInstall) {
-    const std::string bare = "mkdir -p none; export OCL_ICD_VENDORS=$PWD/none; ";
+    const std::string bare = "mkdir -p none; unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS=$PWD/none; ";
     const std::string help = shell(bare + "gst-inspect-1.0 clumenisp; gst-inspect-1.0 clumenfilter");
     for (const char* words :
          {"black-level--level", "rggb10le", "GstChildProxy", "controllable", "require-zero-copy"})

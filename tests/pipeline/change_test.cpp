@@ -39,6 +39,7 @@ TEST_F(Change, AFrameNeverGetsHalfOfAChangeMadeOnAnotherThread) {
         EXPECT_NO_THROW(results = run_all(pipeline, std::vector(100, frame(10))));
         done = true;
     });
+    EXPECT_EQ(results.size(), 100);
     EXPECT_THAT(codes_of(results), testing::Each(testing::AnyOf(61, 112)));
 }
 
@@ -64,7 +65,7 @@ TEST_F(Change, ParametersSetTogetherLandOnOneFrame) {
         EXPECT_NO_THROW(results = run_all(pair, std::vector(200, frame(10))));
         done = true;
     });
-    EXPECT_THAT(codes_of(results), testing::Each(10));
+    EXPECT_EQ(codes_of(results), std::vector(200, 10));
 }
 
 TEST_F(Change, AKernelLetsGoOfAFramesBuffer) {

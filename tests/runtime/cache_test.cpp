@@ -1,6 +1,8 @@
 #include <fstream>
 #include <set>
 
+#include <unistd.h>
+
 #include <clumen/cl/binary_container.h>
 
 #include "tests/runtime/adder.h"
@@ -72,6 +74,16 @@ TEST_F(Cache, AFolderThatCannotBeWrittenOnlyCostsTime) {
     EXPECT_THAT(log.messages(LogLevel::Warning), testing::IsEmpty());
 }
 
+TEST_F(Cache, AReadOnlyFolderOnlyCostsTime) {
+    fs::create_directories(cache.directory());
+    fs::permissions(cache.directory(), fs::perms::owner_read | fs::perms::owner_exec);
+    if (access(cache.directory().c_str(), W_OK) == 0) GTEST_SKIP() << "permissions do not stop this user";
+    const CapturedLog log;
+    EXPECT_EQ(start(cache), Source);
+    EXPECT_EQ(start(cache), Source);
+    EXPECT_THAT(log.messages(LogLevel::Warning), testing::IsEmpty());
+}
+
 TEST_F(Cache, AnEmptyPathTurnsItOff) {
     const ProgramCache off("");
     off.store(digest("key"), seal_binary({}));
@@ -90,7 +102,7 @@ TEST_F(Cache, AReaderNeverSeesHalfAnEntry) {
         const auto binary = seal_binary(std::vector<uint8_t>(100'000 + 50'000 * thread, thread));
         for (int round = 0; round < 100; ++round) {
             cache.store(key, binary);
-            if (const auto found = cache.load(key)) open_binary(*found);
+            EXPECT_NO_THROW(open_binary(cache.load(key).value()));
         }
     });
 }
