@@ -158,15 +158,14 @@ TEST_F(Capturing, ASecondUserIsToldThatItIsBusy) {
 }
 
 TEST_F(Capturing, LeavesNoDescriptorBehind) {
-    const auto count = [] { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); };
-    const auto before = count();
+    const auto before = open_descriptors();
     for (int cycle = 0; cycle < 20; ++cycle) {
         v4l2::Camera camera(raw_camera, {});
         camera.configure({});
         camera.start(/*exported=*/true);
         EXPECT_GE(camera.next({})->planes[0].dma_buf, 0);
     }
-    EXPECT_EQ(count(), before);
+    EXPECT_EQ(open_descriptors(), before);
 }
 
 TEST_F(Capturing, DmaBufsGoThroughTheImporterAndComeBack) {

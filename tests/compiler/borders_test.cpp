@@ -23,8 +23,8 @@ Picture ramp_and_lean_twice(Graph& graph, Picture picture) {
 }
 
 double expected(const Frame& in, int leans, int x, int y) {
-    x = mirrored(x, in.format().width);
-    y = mirrored(y, in.format().height);
+    x = ref::mirror(x, in.format().width);
+    y = ref::mirror(y, in.format().height);
     if (leans == 0) return 0.5 * gray_at(in, x, y) + 16 * ((3 * x + 5 * y) % 7);
     const auto tap = [&](int dx, int dy) { return expected(in, leans - 1, x + dx, y + dy); };
     return 0.5 * tap(3, -1) + 0.3 * tap(-1, 2) + 0.2 * tap(-3, -2);

@@ -42,13 +42,8 @@ Frame gray_frame(Size size, const std::function<double(int, int)>& code) {
     return paint({"gray8", size.width, size.height}, [&](int, int x, int y) { return code(x, y); });
 }
 
-int mirrored(int index, int size) {
-    while (size > 1 && (index < 0 || index >= size)) index = index < 0 ? -index : 2 * (size - 1) - index;
-    return size > 1 ? index : 0;
-}
-
 double gray_at(const Frame& frame, int x, int y) {
-    return frame.row(0, mirrored(y, frame.format().height))[mirrored(x, frame.format().width)];
+    return frame.row(0, ref::mirror(y, frame.format().height))[ref::mirror(x, frame.format().width)];
 }
 
 testing::AssertionResult gray_equals(const Frame& frame, const std::function<double(int, int)>& expected) {

@@ -24,8 +24,6 @@ Frame gray_frame(Size size, const std::function<double(int, int)>& code);
 /// Sample (x, y) of a gray8 frame, mirrored outside it.
 double gray_at(const Frame& frame, int x, int y);
 
-int mirrored(int index, int size);
-
 /// Passes if every sample of a gray8 frame is the nearest code to `expected(x, y)`, give or take floats.
 testing::AssertionResult gray_equals(const Frame& frame, const std::function<double(int, int)>& expected);
 

@@ -44,12 +44,4 @@ inline double decibels_better(double error, double other_error) {
     return 20 * std::log10(other_error / error);
 }
 
-/// Every frame through a new pipeline.
-inline std::vector<Frame> run_clip(std::string_view description, const std::vector<Frame>& frames,
-                                   const Schedule& schedule = {}) {
-    Pipeline pipeline(context(), description, {.schedule = schedule});
-    pipeline.configure(frames.front().format());
-    return run_all(pipeline, frames);
-}
-
 }  // namespace clumen::test

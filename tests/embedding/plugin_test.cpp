@@ -20,14 +20,9 @@ std::string bytes_of(const PluginStamp& stamp) {
 /// Each test has its own copies of the plug-in, so none is loaded yet.
 class Plugin : public testing::Test {
 protected:
-    std::string write(const std::string& name, const std::string& contents) const {
-        replace_file(folder.path() / name, contents);
-        return folder.path() / name;
-    }
-
     std::string altered(const std::string& from, const std::string& to) const {
         std::string bytes = probe;
-        return write("altered.so", bytes.replace(bytes.find(from), to.size(), to));
+        return folder.write("altered.so", bytes.replace(bytes.find(from), to.size(), to));
     }
 
     /// Passes if the file is refused, by name, and no handler is added.
@@ -48,8 +43,8 @@ protected:
 };
 
 TEST_F(Plugin, InAFolderOnThePathJoinsPipelinesButNotTheBuiltIns) {
-    write("probe.so", probe);
-    write("notes.txt", "not a plug-in");
+    folder.write("probe.so", probe);
+    folder.write("notes.txt", "not a plug-in");
     const CapturedLog log;
     {
         const ScopedVariable path("CLUMEN_PLUGIN_PATH", folder.path());
@@ -62,7 +57,7 @@ TEST_F(Plugin, InAFolderOnThePathJoinsPipelinesButNotTheBuiltIns) {
 }
 
 TEST_F(Plugin, ReachedSeveralWaysIsLoadedOnce) {
-    const std::string file = write("probe.so", probe);
+    const std::string file = folder.write("probe.so", probe);
     std::filesystem::create_symlink(file, folder.path() / "link.so");
     const CapturedLog log;
     const ScopedVariable path("CLUMEN_PLUGIN_PATH", ":" + file + "::" + folder.path().string() + ":");
@@ -71,9 +66,9 @@ TEST_F(Plugin, ReachedSeveralWaysIsLoadedOnce) {
 }
 
 TEST_F(Plugin, BadOnesAreReportedOnceAndTheRestLoad) {
-    write("a.so", "");
-    write("b.so", probe);
-    write("c.so", probe);
+    folder.write("a.so", "");
+    folder.write("b.so", probe);
+    folder.write("c.so", probe);
     const CapturedLog log;
     const ScopedVariable path("CLUMEN_PLUGIN_PATH",
                               folder.path().string() + "/absent:" + folder.path().string());
@@ -100,8 +95,8 @@ TEST_F(Plugin, AnotherSharedObjectIsRefusedBeforeItsCodeRuns) {
 
 TEST_F(Plugin, FilesThatCannotBeLoadedAreRefusedWithTheCause) {
     EXPECT_TRUE(
-        refused(write("half.so", probe.substr(0, probe.size() / 4)), "cut short", ErrorCode::BadData));
-    EXPECT_TRUE(refused(write("head.so", probe.substr(0, 100)), "cut short", ErrorCode::BadData));
+        refused(folder.write("half.so", probe.substr(0, probe.size() / 4)), "cut short", ErrorCode::BadData));
+    EXPECT_TRUE(refused(folder.write("head.so", probe.substr(0, 100)), "cut short", ErrorCode::BadData));
     EXPECT_TRUE(refused(altered("ELF", "ELF\3"), "processor", ErrorCode::Unsupported));
     EXPECT_TRUE(refused(altered("libclumen.so", "libabsent.so"), "libabsent.so", ErrorCode::BadData));
     EXPECT_TRUE(refused(altered("take_input", "lose_input"), "lose_input", ErrorCode::BadData));
@@ -123,7 +118,7 @@ TEST_F(Plugin, ARegistrationThatFailsHalfWayAddsNothing) {
 
 TEST_F(Plugin, MayUseTheStandardRegistryWhileItRegisters) {
     const ScopedVariable fault("PROBE_FAULT", "reenter");
-    const ScopedVariable path("CLUMEN_PLUGIN_PATH", write("probe.so", probe));
+    const ScopedVariable path("CLUMEN_PLUGIN_PATH", folder.write("probe.so", probe));
     EXPECT_NO_THROW(Pipeline::check("ahead"));
 }
 
@@ -131,7 +126,7 @@ TEST_F(Plugin, ItsCodeOutlivesTheRegistryAndTheFile) {
     HandlerInfo info;
     {
         Registry registry;
-        const std::string file = write("probe.so", probe);
+        const std::string file = folder.write("probe.so", probe);
         registry.load(file);
         info = registry.find("ahead");
         std::filesystem::remove(file);

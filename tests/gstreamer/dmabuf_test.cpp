@@ -82,8 +82,7 @@ TEST_F(DmaBufs, GoInAndOutByEveryRoute) {
 TEST_F(DmaBufs, AreNoticedUnderPlainCapsAndCropped) {
     Rig rig("clumenfilter", raw_caps("NV12", 32, 16));
     Owned<GstBuffer> input = in_dma_buf(picture);
-    GstVideoCropMeta& crop = *gst_buffer_add_video_crop_meta(input.get());
-    std::tie(crop.x, crop.y, crop.width, crop.height) = std::tuple(8, 4, 32, 16);
+    add_crop(input.get(), 8, 4, 32, 16);
     rig.push(std::move(input));
     EXPECT_TRUE(same_pixels(rig.pull("nv12"), expected("crop x=8 y=4 width=32 height=16", picture)));
     EXPECT_THAT(get(rig.it(), "input-route-reason"),

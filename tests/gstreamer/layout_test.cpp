@@ -16,11 +16,6 @@ Owned<GstBuffer> view(const Frame& frame, GstVideoFormat name) {
         frame, name);
 }
 
-void add_crop(GstBuffer* buffer, guint x, guint y, guint width, guint height) {
-    GstVideoCropMeta& crop = *gst_buffer_add_video_crop_meta(buffer);
-    std::tie(crop.x, crop.y, crop.width, crop.height) = std::tuple(x, y, width, height);
-}
-
 TEST_F(Layout, RowsStoredAs1088LeaveNoStrip) {
     const Frame stored = paint({"nv12", 32, 1088},
                                [](int channel, int, int y) { return y >= (channel ? 540 : 1080) ? 0 : 128; });

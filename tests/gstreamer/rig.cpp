@@ -99,6 +99,11 @@ Owned<GstBuffer> with_video_meta(GstBuffer* buffer, const Frame& frame, GstVideo
     return Owned<GstBuffer>(buffer);
 }
 
+void add_crop(GstBuffer* buffer, guint x, guint y, guint width, guint height) {
+    GstVideoCropMeta& crop = *gst_buffer_add_video_crop_meta(buffer);
+    std::tie(crop.x, crop.y, crop.width, crop.height) = std::tuple(x, y, width, height);
+}
+
 Frame from_buffer(GstBuffer* buffer, GstCaps* caps, PixelFormat pixels) {
     FrameFormat shape{pixels};
     gst_structure_get(gst_caps_get_structure(caps, 0), "width", G_TYPE_INT, &shape.width, "height",

@@ -34,8 +34,9 @@ std::string raw_caps(const std::string& name, int width, int height, const std::
 
 /// Laid out as GStreamer does by default for `caps`, and timed as frame `number`.
 Owned<GstBuffer> to_buffer(const Frame& frame, const std::string& caps, int number = 0);
-/// The frame's one block of memory, which a `GstVideoMeta` is to describe.
+/// Takes over `buffer`, which holds the frame's one block of memory, and describes its layout.
 Owned<GstBuffer> with_video_meta(GstBuffer* buffer, const Frame& frame, GstVideoFormat name);
+void add_crop(GstBuffer* buffer, guint x, guint y, guint width, guint height);
 /// A copy, read with GStreamer's own mapping.
 Frame from_buffer(GstBuffer* buffer, GstCaps* caps, PixelFormat pixels);
 

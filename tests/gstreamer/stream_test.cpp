@@ -207,9 +207,6 @@ TEST_P(Streaming, AnotherThreadMayChangeAnythingAtAnyTime) {
 }
 
 TEST_P(Streaming, StartingAndStoppingLeavesNothingBehind) {
-    const auto open_files = [] {
-        return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-    };
     Bin bin(format("videotestsrc ! {} ! clumentimeshift ! clumentotal ! fakesink", Rig::gray_caps()));
     ptrdiff_t files = 0;
     for (int n = 0; n < 10; ++n) {
@@ -220,9 +217,9 @@ TEST_P(Streaming, StartingAndStoppingLeavesNothingBehind) {
         }
         gst_element_set_state(bin.native(), GST_STATE_NULL);
         EXPECT_THAT(references(), IsEmpty());
-        if (n == 0) files = open_files();
+        if (n == 0) files = open_descriptors();
     }
-    EXPECT_EQ(open_files(), files);
+    EXPECT_EQ(open_descriptors(), files);
 }
 
 }  // namespace

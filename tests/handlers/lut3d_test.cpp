@@ -3,7 +3,6 @@
 #include <random>
 #include <sstream>
 
-#include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
 #include "modules/color/cube.h"
@@ -76,10 +75,7 @@ ref::Image graded(const ref::Image& input, const Table& curves, const Table& lat
 
 class Lut3d : public testing::Test {
 protected:
-    std::string with(const std::string& text) const {
-        replace_file(folder.path() / "a.cube", text);
-        return "lut3d file=" + (folder.path() / "a.cube").string();
-    }
+    std::string with(const std::string& text) const { return "lut3d file=" + folder.write("a.cube", text); }
 
     auto reference(double strength = 1) const {
         return [=, this](const ref::Image& in) { return graded(in, {}, lattice, strength); };
@@ -159,7 +155,8 @@ TEST_F(Lut3d, IsOneKernelAndCanRetagItsResult) {
 }
 
 TEST_F(Lut3d, RealFilesAgreeWithTheReference) {
-    if (!std::filesystem::exists(data_folder / "lut")) GTEST_SKIP() << "there is no ../shared/data";
+    if (!std::filesystem::exists(data_folder / "lut"))
+        GTEST_SKIP() << "there are no tables in " << data_folder;
     struct File {
         std::string name;
         int curve_size;

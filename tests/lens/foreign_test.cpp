@@ -18,10 +18,6 @@ testing::AssertionResult refused(const std::string& text, const std::string& wor
     return fails([&] { camera_of(text); }, {"left.txt", words}, ErrorCode::BadData);
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-    return text.replace(text.find(old), old.size(), with);
-}
-
 /// A stereographic lens: z = (radius^2 - 500^2) / 1000, so radius = 500 tan(angle / 2), whose series this
 /// sums.
 std::string ocam_text(int terms) {

@@ -1,4 +1,3 @@
-#include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
 #include "modules/lens/remap_table.h"
@@ -63,13 +62,7 @@ std::string npy(Size size, const Map& map) {
 
 class Remap : public testing::Test {
 protected:
-    std::string file_of(const std::string& name, const std::string& bytes) const {
-        replace_file(folder_.path() / name, bytes);
-        return folder_.path() / name;
-    }
-
-private:
-    TemporaryFolder folder_;
+    TemporaryFolder folder;
 };
 
 TEST_F(Remap, FollowsATableThroughItsJumpsAndHoles) {
@@ -77,7 +70,7 @@ TEST_F(Remap, FollowsATableThroughItsJumpsAndHoles) {
         if (y < 9) return x < 40 ? Vec2{-9, -9} : Vec2{NAN, NAN};
         return x < 40 ? Vec2{80 + 0.7 * x, 10 + 0.9 * y + std::sin(0.2 * x)} : Vec2{0.5 * x, 80.0 - y};
     };
-    const std::string remap = "remap map=" + file_of("map.npy", npy({83, 61}, halves));
+    const std::string remap = "remap map=" + folder.write("map.npy", npy({83, 61}, halves));
     const Frame result = through(remap);
     EXPECT_TRUE(came_from(result, input, halves));
     EXPECT_FALSE(place_at(result, 60, 3));
@@ -88,18 +81,18 @@ TEST_F(Remap, FollowsATableThroughItsJumpsAndHoles) {
 }
 
 TEST_F(Remap, StretchesACoarseMesh) {
-    const std::string mesh = file_of("mesh.npy", npy({3, 2}, [](int x, int y) {
-                                         return Vec2{10.0 + 25 * x * x, 10.0 + 60 * y};
-                                     }));
+    const std::string mesh = folder.write("mesh.npy", npy({3, 2}, [](int x, int y) {
+                                              return Vec2{10.0 + 25 * x * x, 10.0 + 60 * y};
+                                          }));
     EXPECT_TRUE(came_from(through("remap width=161 height=121 map=" + mesh), input, [](int x, int y) {
         return Vec2{x < 80 ? 10 + 25 * x / 80.0 : 35 + 75 * (x - 80) / 80.0, 10 + y / 2.0};
     }));
 }
 
 TEST_F(Remap, ReadsFfmpegsPairOfPictures) {
-    const std::string x = file_of("x.pgm", "P2\n# columns\n3 2\n65535\n20 21 22\n20 21 65535\n");
+    const std::string x = folder.write("x.pgm", "P2\n# columns\n3 2\n65535\n20 21 22\n20 21 65535\n");
     const std::string y =
-        file_of("y.pgm", std::string("P5 3 2 65535\n\0\x20\0\x20\0\x20\0\x21\0\x21\0\x21", 25));
+        folder.write("y.pgm", std::string("P5 3 2 65535\n\0\x20\0\x20\0\x20\0\x21\0\x21\0\x21", 25));
     const Frame result = through("remap map=" + x + " map-y=" + y);
     EXPECT_LT(length(place_at(result, 1, 1).value() - Vec2{21, 33}), 0.01);
     EXPECT_FALSE(place_at(result, 2, 1));

@@ -134,15 +134,12 @@ TEST_F(FrameMemory, AThousandStartsLeaveNothingBehind) {
     const auto objects = [] {
         return query<cl_uint>(clGetContextInfo, context()->native(), CL_CONTEXT_REFERENCE_COUNT);
     };
-    const auto descriptors = [] {
-        return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-    };
     cycle();
-    const auto before = std::tuple(objects(), descriptors(), context()->ref_count());
+    const auto before = std::tuple(objects(), open_descriptors(), context()->ref_count());
     for (int count = 0; count < 1000; ++count) cycle();
     // A driver may still be letting go of the last cycles' objects, but a leak would count in thousands.
     EXPECT_LT(objects(), std::get<0>(before) + 100);
-    EXPECT_LE(descriptors(), std::get<1>(before));
+    EXPECT_LE(open_descriptors(), std::get<1>(before));
     EXPECT_EQ(context()->ref_count(), std::get<2>(before));
 }
 

@@ -20,11 +20,6 @@ using testing::Not;
 
 class Includes : public testing::Test {
 protected:
-    fs::path file(const std::string& name, std::string_view contents) const {
-        replace_file(folder.path() / name, contents);
-        return folder.path() / name;
-    }
-
     /// The lines of the text that are not directives.
     std::string code() const {
         std::string all;
@@ -38,12 +33,12 @@ protected:
 };
 
 TEST_F(Includes, AreFoundBesideTheFileThenInMemoryThenInFoldersThenInClumen) {
-    const fs::path main =
-        file("src/main.cl", "#include \"a.h\"\n#include \"b.h\"\n#include <c.h>\n#include \"core/lanes.cl\"");
-    const fs::path beside = file("src/a.h", "beside;");
+    const fs::path main = folder.write(
+        "src/main.cl", "#include \"a.h\"\n#include \"b.h\"\n#include <c.h>\n#include \"core/lanes.cl\"");
+    const fs::path beside = folder.write("src/a.h", "beside;");
     for (const char* name : {"a.h", "b.h"}) text.add_header({name, "memory;"});
-    for (const char* name : {"lib/a.h", "lib/b.h"}) file(name, "wrong;");
-    const fs::path in_folder = file("lib/c.h", "folder;");
+    for (const char* name : {"lib/a.h", "lib/b.h"}) folder.write(name, "wrong;");
+    const fs::path in_folder = folder.write("lib/c.h", "folder;");
     text.add_include_folder(folder.path() / "lib");
     text.add_file(CLSource::load(main));
     EXPECT_THAT(code(), testing::StartsWith("beside;memory;folder;"));
@@ -58,15 +53,15 @@ TEST_F(Includes, OfClumensOwnFilesAreNeverTheUsers) {
 }
 
 TEST_F(Includes, RepeatOnlyWithoutAGuard) {
-    file("once.h", "#pragma once\nonce;");
-    file("guard.h", "// why\n#ifndef G\n#define G\nguard;\n#endif // G\n");
-    file("plain.h", "plain;");
-    file("half.h", "#ifndef H\n#define H\n#endif\nhalf;");
+    folder.write("once.h", "#pragma once\nonce;");
+    folder.write("guard.h", "// why\n#ifndef G\n#define G\nguard;\n#endif // G\n");
+    folder.write("plain.h", "plain;");
+    folder.write("half.h", "#ifndef H\n#define H\n#endif\nhalf;");
     std::string twice;
     for (const char* name :
          {"once.h", "./once.h", "guard.h", "guard.h", "plain.h", "plain.h", "half.h", "half.h"})
         twice += format("#include \"{}\"\n", name);
-    const CLSource main = CLSource::load(file("main.cl", twice));
+    const CLSource main = CLSource::load(folder.write("main.cl", twice));
     text.add_file(main);
     text.add_file(main);
     EXPECT_EQ(code(), "once;guard;plain;plain;half;half;");
@@ -102,22 +97,23 @@ TEST_F(Includes, InBranchesAreCompiledOnceWhicheverIsTaken) {
 }
 
 TEST_F(Includes, KeyTheCache) {
-    const fs::path main = file("main.cl", "#include \"name.h\"\nkernel void NAME(void) {}");
+    const fs::path main = folder.write("main.cl", "#include \"name.h\"\nkernel void NAME(void) {}");
     const auto fresh = CLContext::create(context()->device(), ProgramCache(""));
     for (const char* name : {"before", "after"}) {
-        file("name.h", format("#define NAME {}", name));
+        folder.write("name.h", format("#define NAME {}", name));
         EXPECT_EQ(fresh->load_program(main)->kernels().at(0).name, name);
     }
 }
 
 TEST_F(Includes, FilesAreNormalisedOrRefusedByName) {
-    EXPECT_EQ(CLSource::load(file("a.cl", "\xEF\xBB\xBFone\r\ntwo\rthree")).text, "one\ntwo\nthree\n");
-    EXPECT_EQ(CLSource::load(file("b.cl", {"\xFE\xFF\0k\0\xE9", 6})).text, "k\xC3\xA9\n");
-    EXPECT_TRUE(fails([&] { CLSource::load(file("wide.cl", "\xFF\xFEk")); }, {"wide.cl", "UTF-16"},
+    EXPECT_EQ(CLSource::load(folder.write("a.cl", "\xEF\xBB\xBFone\r\ntwo\rthree")).text,
+              "one\ntwo\nthree\n");
+    EXPECT_EQ(CLSource::load(folder.write("b.cl", {"\xFE\xFF\0k\0\xE9", 6})).text, "k\xC3\xA9\n");
+    EXPECT_TRUE(fails([&] { CLSource::load(folder.write("wide.cl", "\xFF\xFEk")); }, {"wide.cl", "UTF-16"},
                       ErrorCode::BadData));
     EXPECT_TRUE(fails(
         [&] {
-            CLSource::load(file("a.png", {"x\0y", 3}));
+            CLSource::load(folder.write("a.png", {"x\0y", 3}));
         },
         {"a.png", "not text"}, ErrorCode::BadData));
     EXPECT_TRUE(fails([&] { CLSource::load(folder.path() / "none.cl"); }, {"none.cl"}, ErrorCode::Io));

@@ -1,13 +1,10 @@
 // Scenes all round a point, and what cameras there see of them. The axes are those of docs/rigs.md.
 #pragma once
 
-#include <array>
-
 #include "tests/reference/image.h"
+#include "tests/reference/matrix.h"
 
 namespace clumen::reference {
-
-using Triple = std::array<double, 3>;
 
 struct World {
     /// A near thing, with a pattern of its own. In metres.

@@ -9,12 +9,6 @@ namespace {
 constexpr double chroma_scale = 2.13;
 constexpr int darkest = 200;
 
-double hashed(unsigned a, unsigned b, unsigned c) {
-    unsigned h = a * 374761393U + b * 668265263U + c * 2246822519U;
-    h = (h ^ h >> 13) * 1274126177U;
-    return (h ^ h >> 16) / 4294967296.0;
-}
-
 double value_noise(double x, double y, unsigned seed) {
     const int left = static_cast<int>(x);
     const int top = static_cast<int>(y);
@@ -70,12 +64,6 @@ std::vector<Frame> film(int count, const Camera& camera, const Scenery& scenery)
         }
     }
     return frames;
-}
-
-std::vector<Frame> run_clip(const std::string& description, const std::vector<Frame>& frames) {
-    Pipeline pipeline(context(), description);
-    pipeline.configure(frames[0].format());
-    return run_all(pipeline, frames);
 }
 
 Vec2 gaze(const Frame& frame, Vec2 place) {

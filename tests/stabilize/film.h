@@ -25,7 +25,6 @@ Camera handheld(double pixels, Vec2 pan = {});
 
 /// At 30 frames a second, with a little noise.
 std::vector<Frame> film(int count, const Camera& camera, const Scenery& scenery = {});
-std::vector<Frame> run_clip(const std::string& description, const std::vector<Frame>& frames);
 
 /// Where in the world a frame looks, at a place from (-1, -1) to (1, 1).
 Vec2 gaze(const Frame& frame, Vec2 place = {});

@@ -1,5 +1,4 @@
 // `stabilize` from the log of a camera that turns, with a rolling shutter.
-#include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
 #include "modules/lens/rig_file.h"
@@ -45,11 +44,6 @@ protected:
         return all;
     }
 
-    std::string saved(const std::string& name, const std::string& text) const {
-        replace_file(folder_.path() / name, text);
-        return (folder_.path() / name).string();
-    }
-
     /// With a bias, and mounted so that the camera's axes are its z, -x and -y.
     std::string stabilize(double unit = 1, double seconds = 3) const {
         std::string text;
@@ -60,20 +54,18 @@ protected:
                 (1 / unit);
             text += format("{},{},{},{}\n", time, -rate.y, -rate.z, rate.x);
         }
-        return "stabilize crop=0.12 gyro=" + saved("gyro.csv", text);
+        return "stabilize crop=0.12 gyro=" + folder.write("gyro.csv", text);
     }
 
     std::string frame_times(int count) const {
         std::string text;
         for (int n = 0; n < count; ++n) text += format("{}\n", first_frame + n / 30.0);
-        return " frame-times=" + saved("times.txt", text);
+        return " frame-times=" + folder.write("times.txt", text);
     }
 
     const std::string known =
         format(" axes=z,-x,-y fov={}", 2 * lens::degrees(std::atan(film_size.width / 2.0 / focal)));
-
-private:
-    TemporaryFolder folder_;
+    TemporaryFolder folder;
 };
 
 TEST_F(GyroClip, SteadiesFromTheLogAloneAndStraightensTheRows) {
@@ -116,7 +108,7 @@ TEST_F(GyroClip, TurnsAFisheyeThroughItsCalibration) {
     const lens::Rig rig{
         {{.name = "wide", .lens = lens::Lens::equidistant(width, height, lens::degrees(400 / focal), 400)}}};
     const std::string description =
-        stabilize() + " axes=z,-x,-y offset=0.731 readout=25 rig=" + saved("rig.json", write_rig(rig));
+        stabilize() + " axes=z,-x,-y offset=0.731 readout=25 rig=" + folder.write("rig.json", write_rig(rig));
     EXPECT_LT(jitter(run_clip(description, film(20, turning(true)))), 0.08);
     EXPECT_EQ(Pipeline::files(description).size(), 2U);
 }

@@ -164,9 +164,8 @@ TEST(Stabilize, TracksColourAtOddSizesAndThroughEarlierWarps) {
 TEST(Stabilize, AgreesUnfused) {
     const auto in = moved_pair({"gray8", 67, 45});
     const std::string description = "stabilize zoom=fixed method=bilinear";
-    Pipeline unfused(context(), description, {.schedule = {.fuse = false}});
-    unfused.configure(in[0].format());
-    EXPECT_TRUE(same_pixels(run_all(unfused, in)[1], run_clip(description, in)[1], {1}));
+    EXPECT_TRUE(
+        same_pixels(run_clip(description, in, {.fuse = false})[1], run_clip(description, in)[1], {1}));
 }
 
 TEST(Stabilize, ResamplesOnceBetweenDewarpAndScale) {

@@ -4,6 +4,8 @@
 #include <latch>
 #include <thread>
 
+#include <clumen/base/files.h>
+
 namespace clumen::test {
 namespace {
 
@@ -49,6 +51,14 @@ void in_parallel(int count, const std::function<void(int)>& work) {
     }
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+ptrdiff_t open_descriptors() {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+}
+
 CapturedLog::CapturedLog()
     : previous_(set_log_sink([this](LogLevel level, std::string_view message) {
           const std::scoped_lock lock(mutex_);
@@ -82,6 +92,11 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
+}
+
+std::string TemporaryFolder::write(const std::string& name, std::string_view contents) const {
+    replace_file(path_ / name, contents);
+    return path_ / name;
 }
 
 Gate::Gate() : event_(clCreateUserEvent(context()->native(), nullptr)) {}

@@ -26,6 +26,12 @@ testing::AssertionResult fails(const std::function<void()>& action, const std::v
 /// Calls `work(0)` to `work(count - 1)` at once, each on its own thread. An exception fails the test.
 void in_parallel(int count, const std::function<void(int)>& work);
 
+/// `text` with its first `from`, which must be there, changed to `to`.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+/// How many file descriptors this process has open.
+ptrdiff_t open_descriptors();
+
 /// Gathers what is logged while it lives.
 class CapturedLog {
 public:
@@ -59,6 +65,8 @@ public:
     ~TemporaryFolder();
 
     const std::filesystem::path& path() const { return path_; }
+    /// Makes or replaces a file in it, and returns its path.
+    std::string write(const std::string& name, std::string_view contents) const;
 
 private:
     std::filesystem::path path_;

@@ -17,6 +17,13 @@ void PrintTo(const FrameFormat& frame, std::ostream* stream);
 
 namespace clumen::test {
 
+/// From 0 to 1, the same for the same numbers.
+inline double hashed(unsigned a, unsigned b, unsigned c) {
+    uint32_t bits = 374761393U * a + 668265263U * b + 2246822519U * c;
+    bits = (bits ^ bits >> 13) * 1274126177U;
+    return (bits ^ bits >> 16) / 4294967296.0;
+}
+
 /// Rows `padding` bytes longer than they need be, in memory that has a margin all round and is full of a
 /// pattern, so that `only_pixels_written` can tell what was touched. Odd padding also misaligns the planes.
 Frame poisoned_frame(const FrameFormat& frame, int padding = 0);

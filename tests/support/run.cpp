@@ -71,6 +71,13 @@ Frame run(std::string_view description, const Frame& input, const FrameFormat& o
     return run_all(pipeline, {input}).at(0);
 }
 
+std::vector<Frame> run_clip(std::string_view description, const std::vector<Frame>& frames,
+                            const Schedule& schedule) {
+    Pipeline pipeline(context(), description, {schedule});
+    pipeline.configure(frames.at(0).format());
+    return run_all(pipeline, frames);
+}
+
 std::vector<Frame> run_all(Pipeline& pipeline, const std::vector<Frame>& inputs) {
     for (const Frame& input : inputs) pipeline.push(input);
     return pipeline.drain();

@@ -12,6 +12,10 @@ namespace clumen::test {
 Frame run(std::string_view description, const Frame& input, const FrameFormat& output = {},
           const Schedule& schedule = {}, const Registry& registry = Registry::standard());
 
+/// Every frame through a new pipeline.
+std::vector<Frame> run_clip(std::string_view description, const std::vector<Frame>& frames,
+                            const Schedule& schedule = {});
+
 /// Pushes every frame, then drains.
 std::vector<Frame> run_all(Pipeline& pipeline, const std::vector<Frame>& inputs);
 

@@ -10,13 +10,6 @@
 
 namespace clumen::test {
 
-/// From 0 to 1, the same for the same numbers.
-inline double hashed(int a, int b, int c) {
-    uint32_t bits = 374761393U * a + 668265263U * b + 2246822519U * c;
-    bits = (bits ^ bits >> 13) * 1274126177U;
-    return (bits ^ bits >> 16) / 4294967296.0;
-}
-
 /// RGB whose samples are `value(channel, x, y)`.
 inline ref::Image rgb_image(int width, int height, Transfer::Curve curve,
                             const std::function<double(int, int, int)>& value) {

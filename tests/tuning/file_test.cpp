@@ -17,10 +17,6 @@ std::string sample() {
     return read_file(source_folder / "tests/tuning/version_1.json");
 }
 
-std::string changed(std::string text, const std::string& from, const std::string& to) {
-    return text.replace(text.find(from), from.size(), to);
-}
-
 testing::AssertionResult refused(const std::string& text, std::vector<std::string> words) {
     words.emplace_back("my.json");
     return fails([&] { parse_tuning("my.json", text); }, words, ErrorCode::BadData);
@@ -58,7 +54,7 @@ TEST(TuningFile, AnyPartMayBeMissing) {
 
 TEST(TuningFile, FlareIsPartOfBlackButKeptApartInTheFile) {
     const Tuning tuning =
-        parse_tuning("a", changed(sample(), "[64, 63.5, 63.5, 66]", R"(64, "flare": [1, 4, 2])"));
+        parse_tuning("a", replaced(sample(), "[64, 63.5, 63.5, 66]", R"(64, "flare": [1, 4, 2])"));
     EXPECT_THAT(*tuning.black_level, ElementsAre(65 / 1024.0, 68 / 1024.0, 68 / 1024.0, 66 / 1024.0));
     EXPECT_THAT(write_tuning(tuning, 10),
                 testing::AllOf(testing::HasSubstr(R"("black": 64,)"), testing::HasSubstr("[1, 4, 2]")));
@@ -77,7 +73,7 @@ TEST(TuningFile, IsReadHoweverAnEditorSavedIt) {
 
 TEST(TuningFile, AMistakeIsNamedByItsKey) {
     const auto with = [](const std::string& from, const std::string& to) {
-        return changed(sample(), from, to);
+        return replaced(sample(), from, to);
     };
     EXPECT_TRUE(refused(with("color_matrices", "colour_matrices"), {"did you mean 'color_matrices'"}));
     EXPECT_TRUE(refused(with("\"blue\": 1.6", "\"bleu\": 1.6"), {"white_balance[1].bleu", "'blue'"}));
@@ -104,7 +100,7 @@ TEST(TuningFile, IsParsedAgainOnlyOnceItHasChanged) {
     replace_file(file, sample());
     const auto first = load_tuning(file);
     EXPECT_EQ(load_tuning(file), first);
-    replace_file(file, changed(sample(), "1000", "1001"));
+    replace_file(file, replaced(sample(), "1000", "1001"));
     EXPECT_EQ(load_tuning(file)->white_level, 1001 / 1024.0);
 }
 
@@ -140,9 +136,9 @@ TEST(RaspberryPiTuning, MeansTheSameInBothLayouts) {
     }
 
     EXPECT_TRUE(
-        refused(changed(second, "[2, -1,", "[2,"), {"algorithms[5].rpi.ccm.ccms[0].ccm", "9 numbers"}));
-    EXPECT_TRUE(refused(changed(second, "0.5, 0.7]", "0.5]"), {"ct_curve", "threes"}));
-    EXPECT_TRUE(refused(changed(second, "2.0", "3.0"), {"version is 3"}));
+        refused(replaced(second, "[2, -1,", "[2,"), {"algorithms[5].rpi.ccm.ccms[0].ccm", "9 numbers"}));
+    EXPECT_TRUE(refused(replaced(second, "0.5, 0.7]", "0.5]"), {"ct_curve", "threes"}));
+    EXPECT_TRUE(refused(replaced(second, "2.0", "3.0"), {"version is 3"}));
 }
 
 TEST(RaspberryPiTuning, MayGiveOnlyTheCornersGain) {

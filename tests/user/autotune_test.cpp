@@ -129,14 +129,10 @@ TEST_F(Autotune, ResultsSurviveEncoding) {
 }
 
 TEST_F(Autotune, AResultThatCannotBeReadCostsOnlyAWarning) {
-    const auto changed = [](const std::string& from, const std::string& to) {
-        std::string text = version_1;
-        return text.replace(text.find(from), from.size(), to);
-    };
-    for (const auto& [text, cause] :
-         std::map<std::string, std::string>{{"{", "parse error"},
-                                            {changed("\"version\": 1", "\"version\": 2"), "version 2"},
-                                            {changed("\"lanes\": 2", "\"lanes\": 3"), "3 lanes"}}) {
+    for (const auto& [text, cause] : std::map<std::string, std::string>{
+             {"{", "parse error"},
+             {replaced(version_1, "\"version\": 1", "\"version\": 2"), "version 2"},
+             {replaced(version_1, "\"lanes\": 2", "\"lanes\": 3"), "3 lanes"}}) {
         store("adjust", text);
         const CapturedLog log;
         EXPECT_FALSE(plan("adjust").tuned);

@@ -17,8 +17,8 @@ TEST(UserStage, TakesScalarColourCodeAsWindowsSavesIt) {
     const FrameFormat rgb{"rgb", 21, 7};
     const Frame out = run(file.handler() + " lift=4 swap=on", paint(rgb, code));
     EXPECT_TRUE(same_pixels(out, paint(out.format(), [&](int c, int x, int y) {
-                                return code(2 - c, mirrored(x + 1, 21), mirrored(y - 1, 7)) + 4 + x % 2 +
-                                       2 * (y % 2);
+                                return code(2 - c, ref::mirror(x + 1, 21), ref::mirror(y - 1, 7)) + 4 +
+                                       x % 2 + 2 * (y % 2);
                             })));
 }
 
@@ -74,8 +74,8 @@ TEST(UserStage, AWideScalarWindowIsMirroredLikeANarrowOne) {
     const auto code = [](int c, int x, int y) { return 60 * c + 3 * x + 5 * y; };
     const Frame out = run(wide.handler() + " ! " + narrow.handler(), paint({"rgb", 21, 11}, code));
     EXPECT_TRUE(same_pixels(out, paint(out.format(), [&](int c, int x, int y) {
-                                return code(c, mirrored(mirrored(x - 1, 21) + 16, 21),
-                                            mirrored(mirrored(y + 1, 11) - 9, 11));
+                                return code(c, ref::mirror(ref::mirror(x - 1, 21) + 16, 21),
+                                            ref::mirror(ref::mirror(y + 1, 11) - 9, 11));
                             })));
 }
 
