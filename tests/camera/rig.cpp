@@ -12,8 +12,8 @@ std::string Rig::with_fake(const std::string& scene) {
                   build_folder().string(), scene);
 }
 
-io::InputOptions camera_options(std::vector<std::string> settings, PixelFormat pixels) {
-    return {.pixels = pixels, .camera = {.settings = std::move(settings)}};
+io::InputOptions camera_options(std::vector<std::string> settings) {
+    return {.camera = {.settings = std::move(settings)}};
 }
 
 int64_t number_of(const Frame& frame) {

@@ -21,7 +21,7 @@ protected:
 };
 
 /// `settings` are camera options.
-io::InputOptions camera_options(std::vector<std::string> settings, PixelFormat pixels = {});
+io::InputOptions camera_options(std::vector<std::string> settings);
 
 int64_t number_of(const Frame& frame);
 /// Passes if every byte of a YUV frame is that of the stand-in's frame `number`.

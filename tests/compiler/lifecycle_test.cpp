@@ -5,8 +5,6 @@ namespace clumen::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
 
 const FrameFormat gray{"gray8", 24, 8};
 
@@ -45,16 +43,6 @@ TEST(Lifecycle, AFrameCannotBeItsOwnDestination) {
     pipeline.configure(gray);
     const Frame in = random_frame(gray);
     EXPECT_TRUE(fails([&] { pipeline.push(in, in); }, {"overlaps"}));
-}
-
-TEST(Advice, IsGivenWhereRawDataGoesUndevelopedOrIspHasNothingToDo) {
-    const auto warnings = [](const char* chain, const char* pixels) {
-        return Pipeline(context(), chain).explain({{pixels, 64, 64}}).warnings;
-    };
-    EXPECT_THAT(warnings("scale width=32", "rggb8"), ElementsAre(HasSubstr("start with 'isp !'")));
-    EXPECT_THAT(warnings("isp black-level.level=4 ! scale width=32", "rggb8"), IsEmpty());
-    EXPECT_THAT(warnings("isp", "rgb"), ElementsAre(HasSubstr("does nothing")));
-    EXPECT_TRUE(fails([] { Pipeline::check("isp level=64"); }, {"did you mean 'black-level.level'"}));
 }
 
 }  // namespace

@@ -189,9 +189,9 @@ std::vector<std::string> Bin::texts(GstMessageType type) {
     return found;
 }
 
-std::string Bin::field(const char* name, const char* pad, const char* owner) const {
+std::string Bin::field(const char* name, const char* pad) const {
     const Owned<GstCaps> caps(
-        gst_pad_get_current_caps(Owned<GstPad>(gst_element_get_static_pad(element(owner), pad)).get()));
+        gst_pad_get_current_caps(Owned<GstPad>(gst_element_get_static_pad(it(), pad)).get()));
     const GValue* value =
         caps ? gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), name) : nullptr;
     if (!value) return "";

@@ -65,8 +65,8 @@ public:
     std::vector<Owned<GstMessage>> messages(GstMessageType type);
     /// The same, of errors or warnings.
     std::vector<std::string> texts(GstMessageType type);
-    /// A field of the caps on an element's pad.
-    std::string field(const char* name, const char* pad = "src", const char* owner = "it") const;
+    /// A field of the caps on a pad of `it()`.
+    std::string field(const char* name, const char* pad = "src") const;
 
 private:
     Owned<GstElement> bin_;

@@ -177,6 +177,16 @@ TEST(Isp, WarnsOnlyWhenItDoesNotKnowTheBlackLevel) {
         EXPECT_THAT(warnings(pipeline), IsEmpty()) << pipeline;
 }
 
+TEST(Isp, AdviceIsGivenWhereRawDataGoesUndevelopedOrThereIsNothingToDo) {
+    const auto advice = [](const char* chain, const char* pixels) {
+        return Pipeline(context(), chain).explain({{pixels, 64, 64}}).warnings;
+    };
+    EXPECT_THAT(advice("scale width=32", "rggb8"), ElementsAre(HasSubstr("start with 'isp !'")));
+    EXPECT_THAT(advice("isp black-level.level=4 ! scale width=32", "rggb8"), IsEmpty());
+    EXPECT_THAT(advice("isp", "rgb"), ElementsAre(HasSubstr("does nothing")));
+    EXPECT_TRUE(fails([] { Pipeline::check("isp level=64"); }, {"did you mean 'black-level.level'"}));
+}
+
 TEST(Isp, ItsWarningIsLoggedOnceNotForEachFrame) {
     const CapturedLog log;
     const Frame input = random_frame({"rggb10", 8, 8});

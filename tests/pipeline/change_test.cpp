@@ -1,8 +1,5 @@
 #include <atomic>
 #include <cmath>
-#include <thread>
-
-#include <clumen/cl/query.h>
 
 #include "tests/pipeline/stream.h"
 #include "tests/reference/enhance.h"
@@ -66,19 +63,6 @@ TEST_F(Change, ParametersSetTogetherLandOnOneFrame) {
         done = true;
     });
     EXPECT_EQ(codes_of(results), std::vector(200, 10));
-}
-
-TEST_F(Change, AKernelLetsGoOfAFramesBuffer) {
-    const CLBuffer buffer = context()->create_buffer(48 * 10, "a frame");
-    pipeline.push(Frame(gray, make_ref<Memory>(buffer, 48 * 10), 48));
-    pipeline.drain();
-    // The driver's own thread may hold it a moment longer.
-    const auto holders = [&] {
-        return query<cl_uint>(clGetMemObjectInfo, buffer.native(), CL_MEM_REFERENCE_COUNT);
-    };
-    for (int tries = 0; tries < 500 && holders() > 1; ++tries)
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    EXPECT_EQ(holders(), 1);
 }
 
 TEST_F(Change, LiveValuesSizesStridesMatricesAndRangesBuildNoProgram) {

@@ -1,4 +1,5 @@
 #include <set>
+#include <thread>
 
 #include <clumen/cl/query.h>
 
@@ -83,6 +84,19 @@ TEST_F(FrameMemory, DeviceMemoryIsUsedInPlaceBetweenItsHooks) {
     EXPECT_TRUE(only_pixels_written(output));
     EXPECT_EQ(from->calls, "ar");
     EXPECT_EQ(to->calls, "ar");
+}
+
+TEST_F(FrameMemory, AKernelLetsGoOfAFramesBuffer) {
+    const CLBuffer buffer = context()->create_buffer(48 * 10, "a frame");
+    pipeline.push(Frame(gray, make_ref<Memory>(buffer, 48 * 10), 48));
+    pipeline.drain();
+    // The driver's own thread may hold it a moment longer.
+    const auto holders = [&] {
+        return query<cl_uint>(clGetMemObjectInfo, buffer.native(), CL_MEM_REFERENCE_COUNT);
+    };
+    for (int tries = 0; tries < 500 && holders() > 1; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_EQ(holders(), 1);
 }
 
 TEST_F(FrameMemory, AResultCanFeedAnotherPipeline) {

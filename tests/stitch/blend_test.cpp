@@ -58,14 +58,12 @@ TEST(Blend, IsBurtAndAdelsonsSpline) {
         const std::vector frames{
             random_frame({"gray16", width, height}, 1, 3), random_frame({"gray8", width, height}, 2),
             paint({"gray8", width, height}, [&](int, int x, int y) { return x + y > width / 2 ? 255 : 0; })};
-        for (const auto& [bands, fuse] : {std::pair{4, true}, {4, false}}) {
-            ref::Image expected = ref::decode(frames[0]);
-            expected.planes[0] = blended(expected.planes[0], ref::decode(frames[1]).planes[0],
-                                         ref::decode(frames[2]).planes[0], bands);
-            EXPECT_TRUE(matches(blend("bands=" + std::to_string(bands), frames, {.fuse = fuse}), expected,
-                                {"gray16"}, {0.02}))
-                << width << " wide, in " << bands << " bands";
-        }
+        ref::Image expected = ref::decode(frames[0]);
+        expected.planes[0] = blended(expected.planes[0], ref::decode(frames[1]).planes[0],
+                                     ref::decode(frames[2]).planes[0], 4);
+        for (const bool fuse : {true, false})
+            EXPECT_TRUE(matches(blend("bands=4", frames, {.fuse = fuse}), expected, {"gray16"}, {0.02}))
+                << width << " wide, " << (fuse ? "fused" : "unfused");
     }
 }
 

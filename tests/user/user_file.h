@@ -15,10 +15,7 @@ inline std::string example(const std::string& name) {
 /// A user's file in a folder of its own.
 class UserFile {
 public:
-    explicit UserFile(const std::string& text, const std::string& name = "my stage.cl")
-        : path_(folder_.path() / name) {
-        save(text);
-    }
+    explicit UserFile(const std::string& text) { save(text); }
 
     void save(const std::string& text) { save_as(path_, text); }
     void save_beside(const std::string& name, const std::string& text) {
@@ -37,7 +34,7 @@ private:
     }
 
     TemporaryFolder folder_;
-    std::filesystem::path path_;
+    std::filesystem::path path_ = folder_.path() / "my stage.cl";
     std::filesystem::file_time_type time_ = std::filesystem::file_time_type::clock::now();
 };
 
