@@ -170,7 +170,8 @@ void get_parameter(const Link& link, GParamSpec* property, GValue* value) {
 }
 
 bool is_running(GstElement* element) {
-    const Owned<GstPad> pad(gst_element_get_static_pad(element, "sink"));
+    // Not "sink", whose place `sink_0` may have taken.
+    const Owned<GstPad> pad(gst_element_get_static_pad(element, "src"));
     return pad && gst_pad_is_active(pad.get());
 }
 
