@@ -35,7 +35,8 @@ void Handlers::replace(const std::string& description, const std::function<Ref<R
         recipe_ = made;
         fault_ = fault;
     }
-    children();
+    // GObject calls this, and a loaded handler may throw when asked for its parameters.
+    guarded(element_, [&] { children(); });
 }
 
 std::string Handlers::description() const {

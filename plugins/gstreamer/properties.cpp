@@ -43,6 +43,8 @@ std::string property_name(GObjectClass* type, const std::string& parameter) {
     return name;
 }
 
+/// A choice's number is its place in the list, and applications and presets store numbers. So a released
+/// parameter's choices may only ever be appended to.
 GType register_choices(const std::string& type_name, const Parameter& parameter) {
     // GObject never frees an enumeration's values.
     GArray* values = g_array_new(/*zero_terminated=*/TRUE, TRUE, sizeof(GEnumValue));
@@ -121,6 +123,8 @@ gboolean unset_property(GObject* object, const gchar* name) {
     if (!property || !parameter_of(property)) return FALSE;
     unsetting = true;
     g_object_set_property(object, name, g_param_spec_get_default_value(property));
+    // An element whose handler could not be made has not taken it.
+    unsetting = false;
     return TRUE;
 }
 
