@@ -42,30 +42,39 @@ bool Engine::runs(const Ref<Recipe>& recipe, const Input& input, const FrameForm
     return recipe == recipe_ && !is_stale() && input == input_ && request == request_;
 }
 
-bool Engine::push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<Parcel> parcel) {
-    Frame& frame = frames.front();
-    read_meta(source, frame);
-    copy_annotations(source, parcel->buffer.get(), input_.front().format, plan_.output, geometry_);
-    RegionRoute route{0, 0, framing_, plan_.output.width, plan_.output.height};
-    if (const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(source);
-        crop && crop->width && crop->height) {
-        route.x = static_cast<int>(crop->x) - input_.front().intake.margin_x;
-        route.y = static_cast<int>(crop->y) - input_.front().intake.margin_y;
-    }
-    take_regions(source, frame, parcel->buffer.get(), route);
-
-    const std::scoped_lock lock(mutex_);
+template <typename Work>
+void Engine::flushing_on_error(Work work) {
     try {
-        pipeline_.push(frames, parcel->lent.frame);
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::Device && is_stale()) return false;
-        // Nothing may write to the parcels once they have gone.
+        work();
+    } catch (...) {
+        // The parcels no longer match the results, and nothing may write to them once they have gone.
         flush();
         throw;
     }
-    held_.push_back({std::move(parcel), std::move(frame.metadata)});
-    collect();
-    return true;
+}
+
+bool Engine::push(GstBuffer* source, const Window& window, std::vector<Frame> frames,
+                  std::unique_ptr<Parcel> parcel) {
+    Frame& frame = frames.front();
+    read_meta(source, frame);
+    copy_annotations(source, parcel->buffer.get(), input_.front().format, plan_.output, geometry_);
+    take_regions(source, frame, parcel->buffer.get(),
+                 {window.x, window.y, framing_, plan_.output.width, plan_.output.height});
+
+    const std::scoped_lock lock(mutex_);
+    bool pushed = false;
+    flushing_on_error([&] {
+        try {
+            pipeline_.push(frames, parcel->lent.frame);
+            held_.push_back({std::move(parcel), std::move(frame.metadata)});
+            pushed = true;
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::Device || !is_stale()) throw;
+        }
+        // Even a refusal may have brought out the frames held back, which `release_inputs` would drop.
+        collect();
+    });
+    return pushed;
 }
 
 void Engine::collect() {
@@ -91,13 +100,10 @@ void Engine::collect() {
 
 void Engine::end_stream() {
     const std::scoped_lock lock(mutex_);
-    try {
+    flushing_on_error([&] {
         pipeline_.end_stream();
-    } catch (...) {
-        flush();
-        throw;
-    }
-    collect();
+        collect();
+    });
 }
 
 void Engine::flush() {

@@ -48,9 +48,10 @@ public:
     const Input& input() const noexcept { return input_; }
     const PlanSummary& plan() const noexcept { return plan_; }
 
-    /// Queues the work that fills `parcel->buffer` from `frames`, of which the first is in `source`. Returns
-    /// false, having done nothing, if a parameter that has just changed does not allow it.
-    bool push(GstBuffer* source, std::vector<Frame> frames, std::unique_ptr<Parcel> parcel);
+    /// Queues the work that fills `parcel->buffer` from `frames`, of which the first is `window` of `source`.
+    /// Returns false, having queued nothing, if a parameter that has just changed does not allow it.
+    bool push(GstBuffer* source, const Window& window, std::vector<Frame> frames,
+              std::unique_ptr<Parcel> parcel);
     /// Brings out the frames held back. History starts again.
     void end_stream();
     /// Drops them instead.
@@ -71,6 +72,8 @@ private:
         Metadata metadata;
     };
 
+    template <typename Work>
+    void flushing_on_error(Work work);
     void collect();
 
     Ref<Recipe> recipe_;

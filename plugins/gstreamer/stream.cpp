@@ -112,7 +112,7 @@ bool Stream::submit(GstBuffer* buffer, const Window& window) {
     input.frame.duration = time_of(GST_BUFFER_DURATION(buffer));
     std::vector<Frame> frames{std::move(input.frame)};
     lend_others(frames);
-    if (!now_.engine->push(buffer, std::move(frames), std::move(parcel))) return false;
+    if (!now_.engine->push(buffer, window, std::move(frames), std::move(parcel))) return false;
     if (std::exchange(now_.skipped, false)) GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAG_DISCONT);
     return true;
 }
