@@ -62,8 +62,9 @@ void SideInput::note(GstEvent* event) {
 
 void SideInput::copy_buffers() {
     const auto copy = [](Sample& sample) {
-        if (sample.buffer && sample.video.memory == MemoryKind::System)
-            sample.buffer = Owned<GstBuffer>(gst_buffer_copy_deep(sample.buffer.get()));
+        if (!sample.buffer || sample.video.memory != MemoryKind::System) return;
+        // Copying fails where the device cannot map the buffer.
+        if (Owned<GstBuffer> own{gst_buffer_copy_deep(sample.buffer.get())}) sample.buffer = std::move(own);
     };
     copy(current_.sample);
     for (Entry& entry : waiting_) copy(entry.sample);
