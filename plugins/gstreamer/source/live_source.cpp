@@ -38,7 +38,7 @@ void LiveSource::negotiate() {
     const Owned<GstCaps> wanted(gst_pad_peer_query_caps(pad, nullptr));
     // Changing mode restarts the camera, so one that still suits is kept.
     const Owned<GstCaps> current(gst_pad_get_current_caps(pad));
-    if (current && depth_ > 0 && gst_caps_can_intersect(current.get(), wanted.get())) return;
+    if (current && negotiated_ && gst_caps_can_intersect(current.get(), wanted.get())) return;
 
     const Owned<GstCaps> allowed(
         gst_caps_intersect_full(offered_.get(), wanted.get(), GST_CAPS_INTERSECT_FIRST));
@@ -46,6 +46,7 @@ void LiveSource::negotiate() {
         fail(ErrorCode::Unsupported, "the next element takes none of the camera's modes, which are {}",
              join(describe(feed_->modes()), "; "));
     const v4l2::ModeRequest request = request_within(allowed.get(), *feed_);
+    negotiated_ = false;
     anchors_.clear();
     const Feed::Setup setup = feed_->configure(request);
     const Owned<GstCaps> caps = caps_of(setup, request);
@@ -56,6 +57,7 @@ void LiveSource::negotiate() {
     if (!gst_caps_can_intersect(caps.get(), wanted.get()) || !gst_base_src_set_caps(element_, caps.get()))
         fail(ErrorCode::Unsupported, "the next element refuses what the camera gives: {}",
              take_text(gst_caps_to_string(caps.get())));
+    negotiated_ = true;
     gst_element_post_message(GST_ELEMENT(element_), gst_message_new_latency(GST_OBJECT(element_)));
 }
 

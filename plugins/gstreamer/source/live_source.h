@@ -41,6 +41,8 @@ private:
     std::unique_ptr<Feed> feed_;
     ImportAnchors anchors_;
     const Owned<GstCaps> offered_;
+    /// Whether the feed is in the mode of the pad's caps. A change that fails leaves it in none.
+    bool negotiated_ = false;
     /// Nothing for MJPEG.
     std::optional<VideoCaps> video_;
     bool peer_reads_meta_ = false;
