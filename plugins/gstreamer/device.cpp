@@ -45,9 +45,9 @@ Ref<interop::Importer> Device::importer(GstObject* display, bool require_zero_co
     Ref<interop::Importer>& importer = importers_[{display, require_zero_copy}];
     if (importer) return importer;
     const interop::ImportOptions options{.require_zero_copy = require_zero_copy};
-    if (display) displays_.push_back(share(display));
     importer = display ? create_va_importer(context_, display, options)
                        : make_ref<interop::Importer>(context_, options);
+    if (display) displays_.push_back(share(display));
     return importer;
 }
 

@@ -12,6 +12,19 @@ VADisplay native(GstObject* display) {
     return gst_va_display_get_va_dpy(GST_VA_DISPLAY(display));
 }
 
+/// The same one each time, since a `Device` keeps an importer for every display that it meets.
+Owned<GstObject> wrapper_of(GstContext* context, VADisplay handle) {
+    static const GQuark key = g_quark_from_static_string("clumen-va-display");
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    gpointer wrapper = gst_mini_object_get_qdata(GST_MINI_OBJECT(context), key);
+    if (!wrapper) {
+        wrapper = gst_va_display_wrapped_new(handle);
+        if (wrapper) gst_mini_object_set_qdata(GST_MINI_OBJECT(context), key, wrapper, gst_object_unref);
+    }
+    return share(static_cast<GstObject*>(wrapper));
+}
+
 }  // namespace
 
 Owned<GstObject> find_va_display(GstElement* element) {
@@ -26,7 +39,7 @@ Owned<GstObject> find_va_display(GstElement* element) {
     // An application may give its bare VADisplay.
     gpointer handle = nullptr;
     if (!gst_structure_get(fields, "va-display", G_TYPE_POINTER, &handle, nullptr)) return nullptr;
-    return Owned<GstObject>(GST_OBJECT(gst_va_display_wrapped_new(handle)));
+    return wrapper_of(context.get(), handle);
 }
 
 Ref<CLContext> create_va_context(GstObject* display, const std::string& choice) {
