@@ -120,6 +120,10 @@ private:
     std::unique_ptr<Lender> lender_;
 };
 
+/// The route that `wrap` took for this very frame, whatever other threads have wrapped since. Nothing for a
+/// frame that no importer made.
+CLUMEN_API std::optional<RouteReport> report_of(const Frame& frame);
+
 /// Hands a result that was written to a wrapped destination back to its dma-buf or surface. Call it after
 /// the pull and before anyone else reads the memory. It waits for that one frame, which no pipeline will take
 /// afterwards. Dropping the last copy of the result does the same, but can only log a failure. It does

@@ -40,6 +40,11 @@ const Ref<CLContext>& Importer::context() const noexcept {
     return lender_->context();
 }
 
+std::optional<RouteReport> report_of(const Frame& frame) {
+    const Lease* lease = Lease::of(frame);
+    return lease ? std::optional(lease->report) : std::nullopt;
+}
+
 void finish(const Frame& result) {
     if (Lease* lease = Lease::of(result)) lease->finish();
 }

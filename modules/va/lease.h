@@ -40,6 +40,7 @@ public:
     const Route route;
     const FrameFormat format;
     const Access access;
+    RouteReport report;
     std::vector<BufferPlane> planes;
     /// The last command that the route has queued.
     CLEvent ready;

@@ -125,12 +125,13 @@ Copying Lender::copying_of(const Lease& lease) const {
     return Copying::OnDevice;
 }
 
-void Lender::record(const Lease& lease, RouteReport report) {
+void Lender::record(Lease& lease, RouteReport report) {
     report.route = lease.route;
     // A route that was left out is worth a word only if it is a better one.
     std::erase_if(report.refusals, [&](const RouteReport::Refusal& refusal) {
         return refusal.route > lease.route && refusal.reason == left_out;
     });
+    lease.report = report;
     const size_t bytes = FrameLayout::of(lease.format).bytes;
     ++counters_.frames;
     if (report.copying == Copying::OnDevice) counters_.bytes_copied_on_device += bytes;

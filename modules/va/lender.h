@@ -73,7 +73,7 @@ protected:
 private:
     void make_room();
     Copying copying_of(const Lease& lease) const;
-    void record(const Lease& lease, RouteReport report);
+    void record(Lease& lease, RouteReport report);
 
     Ref<CLContext> context_;
     ImportOptions options_;

@@ -24,8 +24,6 @@ public:
 
     /// One for all elements, since a driver may import a surface only once. `display` may be null.
     Ref<interop::Importer> importer(GstObject* display, bool require_zero_copy);
-    /// Held from wrapping a frame until its route has been read.
-    std::mutex importing;
 
 private:
     /// First, to outlive what uses them.

@@ -82,10 +82,9 @@ LentFrame wrap(const Lender& lender, GstObject* display, GstBuffer* buffer, cons
     if (display)
         Farewell::arrange(gst_buffer_peek_memory(buffer, 0), lender.device, *importer,
                           surface_forgetter(importer, buffer));
-    const std::scoped_lock lock(lender.device->importing);
     Frame frame = display ? wrap_surface(*importer, buffer, shape, access, owner)
                           : wrap_dma_bufs(lender, importer, buffer, shape, access, owner);
-    const interop::RouteReport report = importer->report(access).value();
+    const interop::RouteReport report = interop::report_of(frame).value();
     return {std::move(frame), {to_string(report.route), to_string(report)}};
 }
 
