@@ -8,15 +8,10 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
-#include <unistd.h>
 
 #include <clumen/base/text.h>
 
 namespace clumen::v4l2 {
-
-Descriptor::~Descriptor() {
-    if (number_ >= 0) close(number_);
-}
 
 Node::Node(const std::string& path)
     : path_(path), descriptor_(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {

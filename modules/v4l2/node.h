@@ -4,26 +4,13 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <sys/types.h>
 
+#include "modules/va/descriptor.h"
+
 namespace clumen::v4l2 {
-
-/// Owns a file descriptor.
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor&&) = delete;
-    ~Descriptor();
-
-    int get() const { return number_; }
-
-private:
-    int number_;
-};
 
 /// An open device file, which never blocks. Its errors name the cause and the remedy.
 class Node {

@@ -10,7 +10,6 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace clumen::interop {
 namespace {
@@ -29,6 +28,12 @@ struct stat status_of(int fd) {
     return status;
 }
 
+Descriptor duplicate(int fd) {
+    Descriptor copy(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    if (copy.get() < 0) fail_call("duplicating a dma-buf's descriptor");
+    return copy;
+}
+
 template <typename Call>
 int uninterrupted(Call call) {
     int result = call();
@@ -43,18 +48,8 @@ FileId FileId::of(int fd) {
     return {status.st_dev, status.st_ino};
 }
 
-Descriptor::~Descriptor() {
-    if (fd_ >= 0) close(fd_);
-}
-
-Descriptor Descriptor::duplicate(int fd) {
-    Descriptor copy(fcntl(fd, F_DUPFD_CLOEXEC, 0));
-    if (copy.get() < 0) fail_call("duplicating a dma-buf's descriptor");
-    return copy;
-}
-
 DmaObject::DmaObject(int fd)
-    : fd_(Descriptor::duplicate(fd)),
+    : fd_(duplicate(fd)),
       size_(status_of(fd).st_size),
       writable_((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR) {
     // Older kernels also give all dma-bufs one inode, so the cache could not tell them apart.
@@ -66,7 +61,7 @@ DmaObject::DmaObject(int fd)
 Sharing& DmaObject::khronos(const CLContext& context) {
     if (khronos_) return *khronos_;
     const KhronosCalls calls(*context.device());
-    Descriptor given = Descriptor::duplicate(fd());
+    Descriptor given = duplicate(fd());
     const std::array<cl_ulong, 3> properties{khronos_dma_buf, static_cast<cl_ulong>(given.get()), 0};
     cl_int status = CL_SUCCESS;
     CLBuffer buffer(calls.create(context.native(), properties.data(), flags(), size_, nullptr, &status));

@@ -2,6 +2,7 @@
 
 #include <compare>
 
+#include "modules/va/descriptor.h"
 #include "modules/va/import.h"
 #include "modules/va/sharing.h"
 
@@ -17,21 +18,6 @@ struct FileId {
 
     // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy takes the implied comparison with 0 for a pointer.
     auto operator<=>(const FileId&) const = default;
-};
-
-class Descriptor {
-public:
-    explicit Descriptor(int owned) noexcept : fd_(owned) {}
-    Descriptor(Descriptor&& other) noexcept : fd_(other.release()) {}
-    ~Descriptor();
-
-    static Descriptor duplicate(int fd);
-
-    int get() const noexcept { return fd_; }
-    int release() noexcept { return std::exchange(fd_, -1); }
-
-private:
-    int fd_;
 };
 
 /// One dma-buf, whole, and its imports. Each is made on first use, and throws if it cannot be.

@@ -2,6 +2,7 @@
 # command links the same parts statically.
 noinst_LTLIBRARIES += modules/va/liblending.la modules/va/libdmabuf.la
 modules_va_liblending_la_SOURCES = \
+	modules/va/descriptor.h \
 	modules/va/dma_object.cpp modules/va/dma_object.h \
 	modules/va/dma_routes.cpp modules/va/dma_routes.h \
 	modules/va/extensions.cpp modules/va/extensions.h \
