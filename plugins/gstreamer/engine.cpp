@@ -4,6 +4,7 @@
 
 #include "plugins/gstreamer/allocator.h"
 #include "plugins/gstreamer/boundary.h"
+#include "plugins/gstreamer/meta.h"
 #include "plugins/gstreamer/region_meta.h"
 
 namespace clumen::gst {

@@ -1,7 +1,5 @@
 #include "plugins/gstreamer/frames.h"
 
-#include <gst/allocators/allocators.h>
-
 #include <clumen/base/text.h>
 
 #include "plugins/gstreamer/allocator.h"

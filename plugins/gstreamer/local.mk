@@ -22,6 +22,7 @@ plugins_gstreamer_libgstclumen_la_SOURCES = \
 	xcore/pipeline/regions.cpp \
 	plugins/gstreamer/aggregator.cpp plugins/gstreamer/aggregator.h \
 	plugins/gstreamer/allocator.cpp plugins/gstreamer/allocator.h \
+	plugins/gstreamer/annotations.cpp plugins/gstreamer/annotations.h \
 	plugins/gstreamer/boundary.cpp plugins/gstreamer/boundary.h \
 	plugins/gstreamer/caps_query.cpp plugins/gstreamer/caps_query.h \
 	plugins/gstreamer/child.cpp plugins/gstreamer/child.h \

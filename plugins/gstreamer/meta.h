@@ -22,11 +22,4 @@ void read_meta(GstBuffer* buffer, Frame& frame);
 /// that the frame was captured with. Null if no entry is new.
 Owned<GstStructure> describe_news(const Frame& frame, const Metadata& before);
 
-/// What a chain does to places in the picture.
-enum class Geometry { Kept, Stretched, Moved };
-
-/// Copies times, flags, and the metas that still hold. Places follow a stretch from `before` to `after`.
-void copy_annotations(GstBuffer* from, GstBuffer* to, const FrameFormat& before, const FrameFormat& after,
-                      Geometry geometry);
-
 }  // namespace clumen::gst

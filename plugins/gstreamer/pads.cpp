@@ -2,7 +2,6 @@
 
 #include "plugins/gstreamer/boundary.h"
 #include "plugins/gstreamer/caps_query.h"
-#include "plugins/gstreamer/element.h"
 
 namespace clumen::gst {
 namespace {
@@ -24,7 +23,7 @@ void answer_caps(GstPad* pad, GstElement* element, GstQuery* query) {
                                     ? Owned<GstPad>(gst_element_get_static_pad(element, "src"))
                                     : stream_of(pad).first_pad();
     const Owned<GstCaps> other_side(gst_pad_peer_query_caps(other.get(), nullptr));
-    const Ref<Recipe> recipe = handlers_of(element).recipe();
+    const Ref<Recipe> recipe = stream_of(pad).recipe();
     give_caps(query,
               possible_caps(GST_PAD_DIRECTION(pad), other_side.get(), recipe ? recipe->habits() : Habits{}));
 }

@@ -3,8 +3,8 @@
 #include <clumen/pipeline/picture.h>
 #include <clumen/pipeline/pipeline.h>
 
+#include "plugins/gstreamer/annotations.h"
 #include "plugins/gstreamer/link.h"
-#include "plugins/gstreamer/meta.h"
 
 namespace clumen::gst {
 

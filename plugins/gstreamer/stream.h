@@ -25,7 +25,8 @@ public:
     /// Waits until the frames that are not held back have been pushed.
     void catch_up() { note(outlet_.wait()); }
 
-    /// These three from any thread. The first input's thread is the streaming thread.
+    /// These four from any thread. The first input's thread is the streaming thread.
+    Ref<Recipe> recipe() const { return handlers_.recipe(); }
     Owned<GstPad> first_pad() const;
     void set_first_pad(GstPad* pad);
     bool propose_side_allocation(GstQuery* query) const;
