@@ -1,15 +1,15 @@
 // Times clumenfilter beside the library and beside videoconvertscale, and watches its memory. All at 1080p.
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
+#include <filesystem>
 
 #include <gst/check/gstharness.h>
-#include <unistd.h>
 
 #include <clumen/base/text.h>
 #include <clumen/clumen.h>
 
 #include "bench/clumen_contenders.h"
+#include "bench/resident.h"
 #include "plugins/gstreamer/caps.h"
 
 namespace clumen::bench {
@@ -145,9 +145,7 @@ void watch_memory(const Job& job, int frames) {
     std::printf("resident kB over %d frames of \"%s\":", frames, job.chain.c_str());
     for (int part = 0; part <= parts; ++part) {
         if (part > 0) element.run(frames / parts);
-        long pages = 0;
-        std::ifstream("/proc/self/statm") >> pages >> pages;
-        std::printf(" %ld", pages * sysconf(_SC_PAGESIZE) / 1024);
+        std::printf(" %ld", resident_bytes() / 1024);
     }
     std::puts("");
 }

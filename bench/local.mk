@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += bench/libcontenders.la
 bench_libcontenders_la_SOURCES = \
 	bench/clumen_contenders.cpp bench/clumen_contenders.h \
 	bench/contender.h \
+	bench/resident.h \
 	bench/workload.cpp bench/workload.h
 
 noinst_PROGRAMS += bench/clumen-bench

@@ -3,14 +3,13 @@
 #include <fstream>
 #include <thread>
 
-#include <unistd.h>
-
 #include <clumen/base/text.h>
 
 #include "bench/chart.h"
 #include "bench/limits.h"
 #include "bench/options.h"
 #include "bench/race.h"
+#include "bench/resident.h"
 
 namespace clumen::bench {
 namespace {
@@ -76,12 +75,6 @@ void measure_time(Report& report, const Ref<CLContext>& context, const std::stri
     std::ranges::move(race.run(options.rounds), std::back_inserter(report.results));
 }
 
-double resident_megabytes() {
-    size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages >> pages;
-    return 1e-6 * pages * sysconf(_SC_PAGESIZE);
-}
-
 /// No reference picture and no peer is made, since they would be counted.
 void measure_memory(Report& report, const Ref<CLContext>& context, const std::string& name,
                     const Workload& work, const Options& options) {
@@ -89,7 +82,7 @@ void measure_memory(Report& report, const Ref<CLContext>& context, const std::st
         const auto contender = clumen_host_to_host(context, work, named.schedule);
         for (int done = 0; const int frames : options.memory_frames) {
             contender->run(frames - std::exchange(done, frames));
-            report.memory.push_back({name, label(named), frames, resident_megabytes()});
+            report.memory.push_back({name, label(named), frames, 1e-6 * resident_bytes()});
         }
     }
 }

@@ -79,6 +79,7 @@ Workload whole_isp(Size size, const char* quality) {
     reference::write_codes(reference::read_codes(work.clip.front()), packed);
     work.pipeline = format("isp quality={} black-level.level={}", quality, black_level);
     work.clip = {packed};
+    // Halide alone reads the clip, and cannot unpack it.
     work.peers.pop_back();
     work.exact = false;
     return work;
