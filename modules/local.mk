@@ -21,7 +21,6 @@ handler_sources = \
 	modules/geometry/remap.cpp \
 	modules/geometry/rotate.cpp \
 	modules/geometry/scale.cpp \
-	modules/geometry/stabilize.cpp \
 	modules/geometry/warp.cpp \
 	modules/isp/bad_pixel.cpp \
 	modules/isp/black_level.cpp \
@@ -32,6 +31,7 @@ handler_sources = \
 	modules/isp/lens_shading.cpp \
 	modules/isp/raw_denoise.cpp \
 	modules/isp/white_balance.cpp \
+	modules/stabilize/stabilize.cpp \
 	modules/surround/surround.cpp \
 	modules/stitch/blend.cpp \
 	modules/stitch/stitch.cpp \
@@ -54,6 +54,8 @@ handler_helpers = \
 	modules/color/shoulder.h \
 	modules/color/spline.cpp \
 	modules/color/spline.h \
+	modules/common/files_named.h \
+	modules/common/warp_parameters.h \
 	modules/control/auto_exposure.cpp \
 	modules/control/auto_exposure.h \
 	modules/control/auto_focus.cpp \
@@ -80,8 +82,6 @@ handler_helpers = \
 	modules/control/white_locus.h \
 	modules/control/zone_shading.cpp \
 	modules/control/zone_shading.h \
-	modules/geometry/chosen_camera.h \
-	modules/geometry/map_handler.h \
 	modules/enhance/adaptation.cpp \
 	modules/enhance/adaptation.h \
 	modules/enhance/blur.h \
@@ -110,7 +110,6 @@ handler_helpers = \
 	modules/enhance/noise/motion.h \
 	modules/enhance/noise/shrinkage.cpp \
 	modules/enhance/noise/shrinkage.h \
-	modules/geometry/size_parameter.h \
 	modules/geometry/view.cpp \
 	modules/geometry/view.h \
 	modules/isp/black_estimate.cpp \
@@ -150,6 +149,7 @@ handler_helpers = \
 	modules/stabilize/track.h \
 	modules/stabilize/tracker.cpp \
 	modules/stabilize/tracker.h \
+	modules/lens/chosen_camera.h \
 	modules/lens/rig_inputs.cpp \
 	modules/lens/rig_inputs.h \
 	modules/surround/drawn_car.cpp \

@@ -1,7 +1,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/graph.h>
 
-#include "modules/geometry/size_parameter.h"
+#include "modules/common/warp_parameters.h"
 
 namespace clumen {
 namespace {

@@ -1,8 +1,9 @@
 #include <clumen/base/text.h>
 
-#include "modules/geometry/chosen_camera.h"
-#include "modules/geometry/map_handler.h"
+#include "modules/common/files_named.h"
+#include "modules/common/warp_parameters.h"
 #include "modules/geometry/view.h"
+#include "modules/lens/chosen_camera.h"
 
 namespace clumen {
 namespace {
@@ -31,8 +32,7 @@ public:
         if (now->is_set("rig") && (now->is_set("lens-fov") || now->is_set("lens-circle")))
             fail(ErrorCode::InvalidArgument,
                  "dewarp takes its lens from rig=, or from lens-fov and lens-circle, but not both");
-        if (now->is_set("camera") && !now->is_set("rig"))
-            fail(ErrorCode::InvalidArgument, "dewarp: camera= names a camera in the file that rig= gives");
+        check_camera_has_rig("dewarp", *now);
         if (now->is_set("fov") && now->is_set("matrix"))
             fail(ErrorCode::InvalidArgument, "dewarp takes fov or matrix, but not both");
     }
@@ -57,15 +57,6 @@ public:
                                                .smooth = true});
     }
 };
-
-Parameter live_angle(std::string name, std::string help) {
-    return {.name = std::move(name),
-            .help = std::move(help),
-            .initial = 0.0,
-            .minimum = -360,
-            .maximum = 360,
-            .live = true};
-}
 
 }  // namespace
 
@@ -115,9 +106,9 @@ HandlerInfo dewarp_handler() {
               .minimum = -1e6,
               .maximum = 1e6,
               .lengths = {4}},
-             live_angle("pan", "Degrees to the right"),
-             live_angle("tilt", "Degrees up"),
-             live_angle("roll", "Degrees that the view turns clockwise"),
+             angle_parameter("pan", "Degrees to the right"),
+             angle_parameter("tilt", "Degrees up"),
+             angle_parameter("roll", "Degrees that the view turns clockwise"),
              {.name = "zoom",
               .help = "Magnifies",
               .initial = 1.0,

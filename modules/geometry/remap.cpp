@@ -1,7 +1,8 @@
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
-#include "modules/geometry/map_handler.h"
+#include "modules/common/files_named.h"
+#include "modules/common/warp_parameters.h"
 #include "modules/lens/remap_table.h"
 
 namespace clumen {

@@ -4,7 +4,7 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/graph.h>
 
-#include "modules/geometry/size_parameter.h"
+#include "modules/common/warp_parameters.h"
 
 namespace clumen {
 namespace {
@@ -57,7 +57,7 @@ HandlerInfo scale_handler() {
     return {
         .name = "scale",
         .summary = "Resizes the picture, with no aliasing when it shrinks",
-        .accepts = {.models = {ColorModel::Rgb, ColorModel::Yuv, ColorModel::Gray}, .composes_warps = true},
+        .accepts = accepts_to_warp(),
         .parameters = {size_parameter("width", "Output columns; else what keeps the shape"),
                        size_parameter("height", "Output rows; else what keeps the shape"),
                        {.name = "method",

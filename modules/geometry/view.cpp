@@ -2,7 +2,7 @@
 
 #include <clumen/base/text.h>
 
-#include "modules/geometry/map_handler.h"
+#include "modules/common/warp_parameters.h"
 
 namespace clumen {
 namespace {

@@ -1,6 +1,6 @@
 #include <clumen/base/text.h>
 
-#include "modules/geometry/map_handler.h"
+#include "modules/common/warp_parameters.h"
 #include "modules/lens/rotation.h"
 
 namespace clumen {

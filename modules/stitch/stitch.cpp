@@ -1,7 +1,8 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/lower/host_planes.h>
 
-#include "modules/geometry/size_parameter.h"
+#include "modules/common/files_named.h"
+#include "modules/common/warp_parameters.h"
 #include "modules/lens/rig_file.h"
 #include "modules/lens/rig_inputs.h"
 #include "modules/stitch/layout_table.h"
@@ -80,10 +81,7 @@ public:
                  "stitch takes rig= or fov=, not both: a rig file has its own lenses");
     }
 
-    std::vector<std::filesystem::path> files() const override {
-        if (!settings()->is_set("rig")) return {};
-        return {settings()->text("rig")};
-    }
+    std::vector<std::filesystem::path> files() const override { return files_named(*settings(), {"rig"}); }
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         auto [rig, pictures] =
@@ -116,7 +114,8 @@ public:
                 mesh.offsets = apply_matrix(graph, "mesh", mesh.offsets,
                                             Coefficients::fixed(rgb_to_yuv_matrix(matrix).inverse().rows()));
         }
-        picture.planes = add_panorama(graph, rig, pictures, mesh, size, settings.text("method") == "bicubic");
+        picture.planes =
+            add_panorama(graph, rig, pictures, mesh, size, method_of(settings) == Filter::Bicubic);
         picture.alpha.reset();
         picture.width = size.width;
         picture.height = size.height;
@@ -131,15 +130,6 @@ public:
         return picture;
     }
 };
-
-Parameter turn_parameter(std::string name, std::string help) {
-    return {.name = std::move(name),
-            .help = std::move(help),
-            .initial = 0.0,
-            .minimum = -360,
-            .maximum = 360,
-            .live = true};
-}
 
 Parameter switch_parameter(std::string name, std::string help) {
     return {
@@ -163,10 +153,10 @@ HandlerInfo stitch_handler() {
              {.name = "rig", .type = Type::Text, .help = "A rig file, in place of fov"},
              size_parameter("width", "Output columns; else twice the rows, or what keeps the detail"),
              size_parameter("height", "Output rows; else half the columns"),
-             turn_parameter("yaw",
-                            "Degrees to the right of the rig's front that the panorama's center looks"),
-             turn_parameter("pitch", "Degrees up that it looks"),
-             turn_parameter("roll", "Degrees clockwise that the view is turned"),
+             angle_parameter("yaw",
+                             "Degrees to the right of the rig's front that the panorama's center looks"),
+             angle_parameter("pitch", "Degrees up that it looks"),
+             angle_parameter("roll", "Degrees clockwise that the view is turned"),
              switch_parameter("align", "Refines the poses and lenses from the overlap"),
              switch_parameter("exposure", "Evens out exposure, color and vignetting"),
              switch_parameter("parallax", "Shifts near things so that they meet on the seam"),
@@ -181,11 +171,7 @@ HandlerInfo stitch_handler() {
               .initial = 5.0,
               .minimum = 1,
               .maximum = 5},
-             {.name = "method",
-              .type = Type::Choice,
-              .help = "bicubic is sharper and slower",
-              .initial = "bilinear",
-              .choices = {"bilinear", "bicubic"}}},
+             method_parameter()},
         .create = create_handler<Stitch>,
     };
 }

@@ -1,7 +1,8 @@
 #include <clumen/base/text.h>
 #include <clumen/pipeline/lower/convert.h>
 
-#include "modules/geometry/map_handler.h"
+#include "modules/common/files_named.h"
+#include "modules/common/warp_parameters.h"
 #include "modules/lens/rig_file.h"
 #include "modules/surround/ground.h"
 #include "modules/surround/sprite.h"
@@ -135,12 +136,7 @@ HandlerInfo surround_handler() {
               .initial = 10.0,
               .minimum = 2,
               .maximum = 200},
-             {.name = "pan",
-              .help = "Degrees that the viewer turns right, circling the vehicle",
-              .initial = 0.0,
-              .minimum = -360,
-              .maximum = 360,
-              .live = true},
+             angle_parameter("pan", "Degrees that the viewer turns right, circling the vehicle"),
              {.name = "tilt",
               .help = "Degrees that the bowl's viewer looks up; -90 is straight down",
               .initial = -35.0,

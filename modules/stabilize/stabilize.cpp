@@ -1,8 +1,9 @@
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
-#include "modules/geometry/chosen_camera.h"
-#include "modules/geometry/map_handler.h"
+#include "modules/common/files_named.h"
+#include "modules/common/warp_parameters.h"
+#include "modules/lens/chosen_camera.h"
 #include "modules/stabilize/gyro_file.h"
 #include "modules/stabilize/stabilizer.h"
 #include "modules/stabilize/tracker.h"
@@ -99,8 +100,7 @@ public:
                      "stabilize: {} goes with a gyro log; give one with gyro=", name);
         if (now->is_set("rig") && now->is_set("fov"))
             fail(ErrorCode::InvalidArgument, "stabilize takes its lens from rig or from fov, but not both");
-        if (now->is_set("camera") && !now->is_set("rig"))
-            fail(ErrorCode::InvalidArgument, "stabilize: camera= names a camera in the file that rig= gives");
+        check_camera_has_rig("stabilize", *now);
         if (now->is_set("axes")) GyroAxes::parse(now->text("axes"));
     }
 

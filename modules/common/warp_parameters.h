@@ -1,12 +1,10 @@
-// What the handlers that resample through a map have in common.
+// The parameters that the handlers which resample a picture have in common.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
 #include <clumen/pipeline/graph.h>
-
-#include "modules/geometry/size_parameter.h"
 
 namespace clumen {
 
@@ -26,13 +24,23 @@ inline Filter method_of(const Settings& settings) {
     return settings.text("method") == "bicubic" ? Filter::Bicubic : Filter::Bilinear;
 }
 
-/// Those of the parameters `names` that are set, for `CLImageHandler::files`.
-inline std::vector<std::filesystem::path> files_named(const Settings& settings,
-                                                      std::initializer_list<std::string_view> names) {
-    std::vector<std::filesystem::path> files;
-    for (const std::string_view name : names)
-        if (settings.is_set(name)) files.emplace_back(settings.text(name));
-    return files;
+/// In degrees, and live.
+inline Parameter angle_parameter(std::string name, std::string help) {
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .initial = 0.0,
+            .minimum = -360,
+            .maximum = 360,
+            .live = true};
+}
+
+/// A width or height in pixels, with no default.
+inline Parameter size_parameter(std::string name, std::string help) {
+    return {.name = std::move(name),
+            .type = Parameter::Type::Integer,
+            .help = std::move(help),
+            .minimum = min_frame_size,
+            .maximum = max_frame_size};
 }
 
 /// The nearest even size, as most encoders take no other.

@@ -1,3 +1,4 @@
+// The parameters `rig` and `camera`, of the handlers that look through one lens.
 #pragma once
 
 #include <clumen/base/text.h>
@@ -7,7 +8,11 @@
 
 namespace clumen {
 
-/// The one that the parameters `rig` and `camera` of `handler` name.
+inline void check_camera_has_rig(std::string_view handler, const Settings& settings) {
+    if (settings.is_set("camera") && !settings.is_set("rig"))
+        fail(ErrorCode::InvalidArgument, "{}: camera= names a camera in the file that rig= gives", handler);
+}
+
 inline lens::Camera chosen_camera(std::string_view handler, const Settings& settings) {
     const lens::Rig rig = lens::load_rig(settings.text("rig"));
     if (settings.is_set("camera")) return rig.camera(settings.text("camera"));
