@@ -10,7 +10,23 @@ namespace {
 
 using calibration::Vector;
 
-constexpr size_t per_camera = 6;
+/// A camera's unknowns, in their order in a `Correction`.
+enum Unknown : size_t { TurnX, TurnY, TurnZ, ShiftX, ShiftY, Zoom };
+constexpr size_t per_camera = Zoom + 1;
+
+size_t index_of(size_t camera, Unknown unknown) {
+    return camera * per_camera + unknown;
+}
+
+/// The zoom of all cameras together, which comes last.
+size_t index_of_shared_zoom(const Rig& rig) {
+    return rig.cameras.size() * per_camera;
+}
+
+size_t unknown_count(const Rig& rig) {
+    return index_of_shared_zoom(rig) + 1;
+}
+
 /// In steps: a good match's error, and the error at which one has lost most of its weight.
 constexpr double match_noise = 0.3;
 constexpr double outlier_scale = 0.7;
@@ -19,9 +35,11 @@ constexpr double drift_weight = 0.02;
 /// How far each unknown is likely to be from zero. This settles what the overlap cannot tell apart, such as
 /// which of two lenses is off its centre.
 double expected_size(size_t unknown, size_t count) {
-    if (unknown + 1 == count) return 0.03;
-    if (unknown < 3) return 1e-6;
-    constexpr std::array sizes{3 * degree, 3 * degree, 3 * degree, 0.015, 0.015, 0.004};
+    constexpr double shared_zoom = 0.03;
+    if (unknown + 1 == count) return shared_zoom;
+    // The first camera does not turn.
+    if (unknown <= index_of(0, TurnZ)) return 1e-6;
+    constexpr std::array<double, per_camera> sizes{3 * degree, 3 * degree, 3 * degree, 0.015, 0.015, 0.004};
     return sizes.at(unknown % per_camera);
 }
 
@@ -76,15 +94,18 @@ std::optional<Linearised> linearise(const Rig& rig, const Match& match) {
         };
         const double focal = camera.lens.pixels_per_radian().x;
         const Vec2 outward = moved(pixel - camera.origin() - camera.lens.center);
-        size_t unknown = match.cameras[side] * per_camera;
-        for (const Vec2 slope :
-             {flat(cross({1, 0, 0}, *direction)), flat(cross({0, 1, 0}, *direction)),
-              flat(cross({0, 0, 1}, *direction)), moved({focal, 0}), moved({0, focal}), outward}) {
-            if (unknown % per_camera >= 3)
-                result.drift.emplace_back(unknown, slope * (side == 0 ? -0.5 : 0.5));
-            result.slopes.emplace_back(unknown++, slope);
-        }
-        result.slopes.emplace_back(rig.cameras.size() * per_camera, outward);
+        const auto add = [&](Unknown unknown, Vec2 slope) {
+            const size_t index = index_of(match.cameras[side], unknown);
+            if (unknown > TurnZ) result.drift.emplace_back(index, slope * (side == 0 ? -0.5 : 0.5));
+            result.slopes.emplace_back(index, slope);
+        };
+        add(TurnX, flat(cross({1, 0, 0}, *direction)));
+        add(TurnY, flat(cross({0, 1, 0}, *direction)));
+        add(TurnZ, flat(cross({0, 0, 1}, *direction)));
+        add(ShiftX, moved({focal, 0}));
+        add(ShiftY, moved({0, focal}));
+        add(Zoom, outward);
+        result.slopes.emplace_back(index_of_shared_zoom(rig), outward);
         result.error = result.error + flat(*direction);
     }
     return result;
@@ -132,15 +153,15 @@ std::optional<Vector> reweighted(const std::vector<Linearised>& all, const Corre
 
 /// For lenses whose centres are only nominal. An overlap cannot tell which of two lenses is off its centre.
 Correction centred_on_circles(const Rig& rig, const std::vector<SmallPicture>& pictures) {
-    Correction correction(rig.cameras.size() * per_camera + 1);
+    Correction correction(unknown_count(rig));
     for (size_t index = 0; index < rig.cameras.size(); ++index) {
         const Camera& camera = rig.cameras[index];
         const lens::Lens& lens = camera.lens;
         if (length(lens.center - Vec2{lens.width - 1.0, lens.height - 1.0} * 0.5) > 0.01) continue;
         const Vec2 shift =
             circle_center(camera, pictures[camera.input][0]).value_or(lens.center) - lens.center;
-        correction[index * per_camera + 3] = shift.x / lens.pixels_per_radian().x;
-        correction[index * per_camera + 4] = shift.y / lens.pixels_per_radian().x;
+        correction[index_of(index, ShiftX)] = shift.x / lens.pixels_per_radian().x;
+        correction[index_of(index, ShiftY)] = shift.y / lens.pixels_per_radian().x;
     }
     return correction;
 }
@@ -166,13 +187,14 @@ std::vector<Match> find_matches(const Rig& rig, const Seam& seam, const Strip& s
 
 Rig corrected(Rig rig, const Correction& correction) {
     for (size_t index = 0; index < rig.cameras.size() && !correction.empty(); ++index) {
-        const double* own = &correction[index * per_camera];
+        const auto own = [&](Unknown unknown) { return correction[index_of(index, unknown)]; };
         Camera& camera = rig.cameras[index];
         lens::Lens& lens = camera.lens;
-        const double zoom = std::exp(own[5] + correction.back());
+        const double zoom = std::exp(own(Zoom) + correction[index_of_shared_zoom(rig)]);
         if (index > 0)
-            camera.rotation = lens::Rotation::from_vector({own[0], own[1], own[2]}) * camera.rotation;
-        lens.center = lens.center + Vec2{own[3], own[4]} * lens.pixels_per_radian().x;
+            camera.rotation =
+                lens::Rotation::from_vector({own(TurnX), own(TurnY), own(TurnZ)}) * camera.rotation;
+        lens.center = lens.center + Vec2{own(ShiftX), own(ShiftY)} * lens.pixels_per_radian().x;
         lens.focal = lens.focal * zoom;
         lens.skew = lens.skew * zoom;
         // A fisheye's circle stays the size that it is in the picture.
@@ -216,7 +238,7 @@ double misfit(const Rig& rig, std::span<const Match> matches) {
 std::optional<Correction> fit_correction(const Rig& rig, std::span<const Match> matches, Correction start,
                                          Correction expected, int reach) {
     constexpr int fewest = 6;
-    start.resize(rig.cameras.size() * per_camera + 1);
+    start.resize(unknown_count(rig));
     expected.resize(start.size());
     Correction surprise(start.size());
     std::ranges::transform(start, expected, surprise.begin(), std::minus());
@@ -277,11 +299,15 @@ std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
     // Edges that cross a seam match at any field of view, so a wrong one fits well too, but fewer things.
     constexpr double clearly_more = 1.1;
     const double given = rig.cameras[0].lens.fov;
+    double best_support = support(rig, best);
     for (const double fov : {185, 195, 205, 215, 225}) {
         if (std::abs(fov - given) < 3) continue;
-        expected.back() = std::log(given / fov);
+        expected[index_of_shared_zoom(rig)] = std::log(given / fov);
         auto other = align_from(expected, rig, seams, frames);
-        if (support(rig, other) > clearly_more * support(rig, best)) best = std::move(other);
+        const double other_support = support(rig, other);
+        if (other_support <= clearly_more * best_support) continue;
+        best = std::move(other);
+        best_support = other_support;
     }
     return best;
 }

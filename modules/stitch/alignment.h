@@ -45,11 +45,12 @@ std::optional<Correction> fit_correction(const Rig& rig, std::span<const Match> 
 inline constexpr int wide_reach = 12;
 inline constexpr int close_reach = 2;
 
-/// Matches and fits by turns, ever more closely. `frames` each hold a picture for each input.
 struct Alignment {
     Correction correction;
     std::vector<Match> matches;
 };
+
+/// Matches and fits by turns, ever more closely. `frames` each hold a picture for each input.
 /// With `any_fov`, the lenses are equidistant, and their field of view may be anything from 180° to 230°.
 std::optional<Alignment> align(const Rig& rig, std::span<const Seam> seams,
                                std::span<const std::vector<SmallPicture>> frames, bool any_fov);
