@@ -181,6 +181,8 @@ handler_helpers = \
 	modules/stitch/refine_shifts.cpp \
 	modules/stitch/stitcher.cpp \
 	modules/stitch/stitcher.h \
+	modules/stitch/thumbnail.cpp \
+	modules/stitch/thumbnail.h \
 	modules/tuning/tuned_handler.cpp \
 	modules/tuning/tuned_handler.h \
 	modules/tuning/tuning.h \

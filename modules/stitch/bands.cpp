@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "modules/stitch/planes.h"
+
 namespace clumen::stitching {
 namespace {
 

@@ -10,11 +10,6 @@
 
 namespace clumen::stitching {
 
-/// One sample to a block, so that a stage's lanes are neighbours and its code is there only once.
-inline Grid sample_grid(int columns, int rows) {
-    return {2 * columns, 2 * rows, {1, 1}};
-}
-
 /// The finest level that is blended here. All planes share one grid, with one sample to a block.
 struct BandLevel {
     /// Of each channel, times `coverage`.

@@ -1,8 +1,5 @@
 #include "modules/stitch/mesh.h"
 
-#include <clumen/pipeline/lower/chroma.h>
-#include <clumen/pipeline/lower/convert.h>
-
 #include "modules/stitch/bands.h"
 #include "modules/stitch/layout_table.h"
 #include "modules/stitch/planes.h"
@@ -51,29 +48,6 @@ BandLevel add_ribbon(Graph& graph, const Plane& table, const std::vector<Thumbna
 }
 
 }  // namespace
-
-YuvMatrix thumbnail_matrix(const Picture& picture) {
-    return picture.model == ColorModel::Yuv ? picture.color.matrix : YuvMatrix::Bt709;
-}
-
-Thumbnail add_thumbnail(Graph& graph, const Picture& picture, int factor) {
-    Planes planes = picture.planes;
-    if (picture.model == ColorModel::Rgb)
-        planes = apply_matrix(graph, {}, planes,
-                              Coefficients::fixed(rgb_to_yuv_matrix(thumbnail_matrix(picture)).rows()));
-    // Only the first halving can fuse with what comes before. The others are quicker than `shrink`, whose
-    // planes are on grids that suit windows.
-    Thumbnail thumbnail{planes[0], planes, factor};
-    for (Plane& plane : thumbnail.coarse) plane = block_means(graph, plane, {1, 1}, "thumbnail");
-    for (int left = factor; left > 1; left /= 2) {
-        thumbnail.luma = thumbnail.coarse[0];
-        const Grid grid =
-            sample_grid((thumbnail.luma.grid.columns() + 1) / 2, (thumbnail.luma.grid.rows() + 1) / 2);
-        for (Plane& plane : thumbnail.coarse)
-            plane = graph.add(stage_in("thumbnail", "thumbnail_halve", grid, {}, {plane}))[0];
-    }
-    return thumbnail;
-}
 
 Mesh add_mesh(Graph& graph, const Plane& table, const Grid& size, int cameras) {
     // Interpolation then errs by under a twentieth of a pixel. A cell is four pixels wide at least, for

@@ -4,22 +4,9 @@
 #include <clumen/pipeline/graph.h>
 
 #include "modules/stitch/seam.h"
+#include "modules/stitch/thumbnail.h"
 
 namespace clumen::stitching {
-
-/// An input, shrunk and as YUV.
-struct Thumbnail {
-    /// Shrunk by `factor`.
-    Plane luma;
-    /// Shrunk by twice that: Y, and then U and V unless the picture is grey.
-    Planes coarse;
-    int factor = 1;
-};
-
-Thumbnail add_thumbnail(Graph& graph, const Picture& picture, int factor);
-
-/// The matrix of a thumbnail's YUV.
-YuvMatrix thumbnail_matrix(const Picture& picture);
 
 /// See cl_kernel/stitch/mesh.cl.
 struct Mesh {

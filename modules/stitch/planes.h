@@ -4,6 +4,11 @@
 
 namespace clumen::stitching {
 
+/// One sample to a block, so that a stage's lanes are neighbours and its code is there only once.
+inline Grid sample_grid(int columns, int rows) {
+    return {2 * columns, 2 * rows, {1, 1}};
+}
+
 inline Plane flat_plane(Graph& graph, const Grid& grid, int value) {
     Stage stage = core_stage({}, "fill_value");
     stage.grid = grid;

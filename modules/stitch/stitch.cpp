@@ -1,5 +1,4 @@
 #include <clumen/base/text.h>
-#include <clumen/pipeline/lower/host_planes.h>
 
 #include "modules/common/files_named.h"
 #include "modules/common/warp_parameters.h"
@@ -40,27 +39,9 @@ Grid panorama_size(const Rig& rig, const Picture& picture, const Settings& setti
 /// Shows `stitcher` each frame's thumbnails, and returns the table of what it then knows.
 Plane add_host_work(Graph& graph, const std::shared_ptr<Stitcher>& stitcher,
                     const std::vector<Thumbnail>& thumbnails, YuvMatrix matrix) {
-    // A host step reads one fetch, so each input has a step that keeps its planes for the last to use.
-    const auto kept = std::make_shared<std::vector<std::array<std::vector<float>, 3>>>(thumbnails.size());
-    const auto pictures = std::make_shared<std::vector<SmallPicture>>(thumbnails.size());
-    for (size_t input = 0; input < thumbnails.size(); ++input) {
-        Planes planes = thumbnails[input].coarse;
-        planes[0] = thumbnails[input].luma;
-        const Fetched fetched = fetch(graph, planes);
-        const int factor = thumbnails[input].factor;
-        graph.add(HostStep{.label = "thumbnail",
-                           .statistics = fetched.statistics,
-                           .run = [=](const FrameState& frame, std::span<const int64_t> words) {
-                               if (!Stitcher::looks_at(frame.index)) return;
-                               for (size_t i = 0; i < fetched.grids.size(); ++i)
-                                   (*pictures)[input][i] = {(*kept)[input][i] = fetched.plane(words, i),
-                                                            fetched.grids[i].columns(),
-                                                            fetched.grids[i].rows(),
-                                                            i == 0 ? factor : 2 * factor};
-                           }});
-    }
+    const auto copies = HostThumbnails::add(graph, thumbnails, Stitcher::looks_at);
     graph.add(HostStep{.label = "seams", .run = [=](const FrameState& frame, std::span<const int64_t>) {
-                           stitcher->advance(frame.index, *pictures);
+                           stitcher->advance(frame.index, copies->pictures());
                        }});
     const auto fill = [stitcher, to_rgb = rgb_to_yuv_matrix(matrix).inverse()](const FrameState& frame,
                                                                                std::span<float> table) {
