@@ -20,6 +20,7 @@ tools_libcommand_la_SOURCES = \
 	tools/calibrate_stitch.cpp \
 	tools/calibrate_stitch.h \
 	tools/calibrate_stitch_flags.cpp \
+	tools/calibrate_stitch_preview.cpp \
 	tools/calibrate_stitch_report.cpp \
 	tools/channel.h \
 	tools/command_line.cpp \

@@ -3,6 +3,8 @@ noinst_LTLIBRARIES += modules/stitch/libalignment.la
 modules_stitch_libalignment_la_SOURCES = \
 	modules/stitch/alignment.cpp \
 	modules/stitch/alignment.h \
+	modules/stitch/cameras.cpp \
+	modules/stitch/cameras.h \
 	modules/stitch/image_circle.cpp \
 	modules/stitch/image_circle.h \
 	modules/stitch/patch_match.cpp \
