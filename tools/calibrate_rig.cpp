@@ -43,6 +43,17 @@ void add_rig_flags(const Command& command, RigOptions& options) {
     command.require("--output");
 }
 
+void save_rig(io::OutputFile& file, const lens::Rig& rig, const std::string& comment) {
+    const std::string text = lens::write_rig(rig, comment);
+    lens::parse_rig("that these pictures give", text);
+    file.write(text);
+    file.commit();
+}
+
+void print_rig_report(const std::string& report, const io::OutputFile& file, const std::string& preview) {
+    std::fputs(report.c_str(), file.is_stream() || preview == "-" ? stderr : stdout);
+}
+
 GrayConverter::GrayConverter(const std::string& device)
     : pipeline_(CLContext::create(CLDevice::select(device)), "") {}
 
@@ -59,7 +70,7 @@ calibration::GrayPicture GrayConverter::operator()(const Frame& frame) {
 }
 
 RigOutputs::RigOutputs(const RigOptions& options, const std::vector<std::string>& inputs)
-    : preview_(open_preview(options, inputs)), file_(options.output, true) {}
+    : preview_path_(options.preview), preview_(open_preview(options, inputs)), file_(options.output, true) {}
 
 void RigOutputs::ring_marks(size_t picture, const calibration::Sighting& sighting, const lens::Lens& lens,
                             bool used) {
@@ -75,12 +86,8 @@ void RigOutputs::write_preview() {
 
 void RigOutputs::finish(const lens::Rig& rig, const std::string& comment, const std::string& report) {
     write_preview();
-    const std::string text = lens::write_rig(rig, comment);
-    lens::parse_rig("that these pictures give", text);  // Nothing is written that could not be read.
-    file_.write(text);
-    file_.commit();
-    // Standard output may be the file.
-    std::fputs(report.c_str(), file_.is_stream() ? stderr : stdout);
+    save_rig(file_, rig, comment);
+    print_rig_report(report, file_, preview_path_);
 }
 
 }  // namespace clumen::cli

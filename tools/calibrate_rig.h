@@ -23,6 +23,12 @@ struct RigOptions {
 
 void add_rig_flags(const Command& command, RigOptions& options);
 
+/// Throws, and writes nothing, if `rig` could not be read back.
+void save_rig(io::OutputFile& file, const lens::Rig& rig, const std::string& comment);
+
+/// On standard output, unless the rig file or the preview goes there.
+void print_rig_report(const std::string& report, const io::OutputFile& file, const std::string& preview);
+
 /// Frames of any format, upright and gray.
 class GrayConverter {
 public:
@@ -51,6 +57,7 @@ public:
     calibration::ContactSheet sheet;
 
 private:
+    std::string preview_path_;
     std::unique_ptr<io::Writer> preview_;
     io::OutputFile file_;
 };

@@ -5,6 +5,8 @@
 #include "modules/io/output_file.h"
 #include "modules/io/path.h"
 #include "modules/lens/rig_file.h"
+#include "tools/calibrate.h"
+#include "tools/calibrate_rig.h"
 #include "tools/job.h"
 #include "tools/print.h"
 
@@ -141,12 +143,7 @@ void calibrate_stitch(const StitchCalibrationOptions& options) {
     io::refuse_overwriting(sources.files, {options.output});
     if (!options.rig.empty()) sources.files.emplace_back(options.rig);
     io::OutputFile file(options.output, true);
-    const auto preview =
-        options.preview.empty() ? nullptr : io::open_writer({.path = options.preview}, sources);
-    if (const FrameFormat rgb = FrameFormat{"rgb", 2, 2}.with_defaults();
-        preview && preview->choose(rgb, {}).pixels != rgb.pixels)
-        fail(ErrorCode::InvalidArgument, "the preview is RGB, which {} cannot hold; name a .png file",
-             io::output_name(options.preview));
+    const auto preview = options.preview.empty() ? nullptr : open_rgb_preview(options.preview, sources);
 
     const Ref<CLContext> context = CLContext::create(CLDevice::select(options.job.device));
     inputs.use_device(context);
@@ -172,13 +169,8 @@ void calibrate_stitch(const StitchCalibrationOptions& options) {
              "field of view and the order of the inputs with --preview");
     warn_of_loose_cameras(rig, found.matches);
 
-    const std::string text = lens::write_rig(rig, "From clumen calibrate stitch");
-    lens::parse_rig("that these pictures give", text);  // Nothing is written that could not be read.
-    file.write(text);
-    file.commit();
-    // Standard output may be one of the files.
-    std::fputs(stitch_report(start, rig, seams, found.matches).c_str(),
-               file.is_stream() || options.preview == "-" ? stderr : stdout);
+    save_rig(file, rig, "From clumen calibrate stitch");
+    print_rig_report(stitch_report(start, rig, seams, found.matches), file, options.preview);
 }
 
 }  // namespace clumen::cli
