@@ -20,6 +20,11 @@ constexpr int64_t usual_stride = 10;
 
 }  // namespace
 
+BoardSize Board::size() const {
+    const lens::Vec3 last = marks.back().point;
+    return {1 + static_cast<int>(last.x), 1 - static_cast<int>(last.z)};
+}
+
 void BoardSearch::read(io::Clip& clip, const std::string& path) {
     const std::optional<int64_t> frames = clip.info().frames;
     const int64_t stride = frames ? (*frames - 1) / frames_to_search + 1 : usual_stride;

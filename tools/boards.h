@@ -12,6 +12,8 @@ struct Board {
     /// In the contact sheet.
     size_t tile = 0;
     std::vector<calibration::Mark> marks;
+
+    calibration::BoardSize size() const;
 };
 
 class BoardSearch {

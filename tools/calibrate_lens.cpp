@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <clumen/base/log.h>
@@ -22,6 +23,20 @@ struct Options : RigOptions {
     std::optional<Lens::Model> model;
     std::string name = "camera";
 };
+
+/// The search counts the corners itself where it finds no board of the size that was given.
+void warn_of_other_sizes(const std::vector<Board>& boards, BoardSize given) {
+    std::map<std::pair<int, int>, int> pictures;
+    for (const Board& board : boards) {
+        const BoardSize size = board.size();
+        if (std::minmax(size.columns, size.rows) != std::minmax(given.columns, given.rows))
+            ++pictures[{size.columns, size.rows}];
+    }
+    for (const auto& [size, count] : pictures)
+        log(LogLevel::Warning,
+            format("--board is {}x{}, but {}x{} inner corners were found in {}, and those are used",
+                   given.columns, given.rows, size.first, size.second, counted(count, "picture")));
+}
 
 LensFit best_fit(const BoardSearch& search, std::optional<Lens::Model> model) {
     std::vector<std::vector<Mark>> pictures(search.boards.size());
@@ -85,8 +100,8 @@ std::string report(const BoardSearch& search, const LensFit& fit) {
     double widest = 0;
     for (size_t i = 0; i < fit.sightings.size(); ++i) {
         const Sighting& sighting = fit.sightings[i];
-        const Vec3 last = sighting.marks.back().point;
-        rows.push_back({search.boards[i].name, format("{}x{}", 1 + last.x, 1 - last.z),
+        const BoardSize size = search.boards[i].size();
+        rows.push_back({search.boards[i].name, format("{}x{}", size.columns, size.rows),
                         format("{:.2f} px", sighting.error(fit.lens))});
         for (const Mark& mark : sighting.marks)
             widest = std::max(widest, degrees(off_axis(sighting.ray_to(mark.point))));
@@ -123,6 +138,7 @@ void calibrate_lens(const Options& options) {
              "found no checkerboard; all of it must be in view, with a light border, and --board "
              "COLUMNSxROWS may help");
     }
+    if (options.board) warn_of_other_sizes(search.boards, *options.board);
 
     LensFit fit = best_fit(search, options.model);
     if (drop_strays(search, fit, outputs)) fit = best_fit(search, options.model);

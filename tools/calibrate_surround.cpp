@@ -76,6 +76,19 @@ Sighting rough_pose(const Camera& camera, std::vector<Mark> marks) {
     return *sighting;
 }
 
+/// Marks in any unit fit equally well, so only the size of the result gives a wrong one away.
+void warn_of_wrong_unit(const Camera& camera, Vec3 position) {
+    // In metres, and more than the largest vehicles need.
+    constexpr double highest = 10;
+    constexpr double farthest = 30;
+    const double distance = std::hypot(position.x, position.z);
+    if (-position.y > highest || distance > farthest)
+        log(LogLevel::Warning,
+            format("camera '{}': its marks put it {:.1f} m above the ground and {:.1f} m from the origin; "
+                   "check that their X and Z are in metres",
+                   camera.name, -position.y, distance));
+}
+
 /// The camera's part of a frame that it may share.
 GrayPicture own_part(const GrayPicture& frame, const Camera& camera) {
     GrayPicture part{camera.lens.width, camera.lens.height};
@@ -88,6 +101,7 @@ GrayPicture own_part(const GrayPicture& frame, const Camera& camera) {
 LensFit fit_camera(const Camera& camera, const Shot& shot, const GrayPicture& picture,
                    std::optional<double> square) {
     const Sighting rough = rough_pose(camera, shot.marks);
+    warn_of_wrong_unit(camera, rough.position);
     if (!square) return {camera.lens, {rough}};
     if (auto fit = fit_to_chequers(picture, camera.lens, rough, *square)) return std::move(*fit);
     log(LogLevel::Warning,

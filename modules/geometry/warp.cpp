@@ -67,12 +67,20 @@ Matrix3 output_to_input(const Settings& settings, const Grid& output) {
     return settings.enabled("inverse") ? matrix : matrix.inverse();
 }
 
+Value check_named(const Parameter& parameter, const Value& value) {
+    try {
+        return parameter.check(value);
+    } catch (const Error& error) {
+        fail(error.code(), "warp: {}", error.what());
+    }
+}
+
 class Homography : public CLImageHandler {
 public:
     using CLImageHandler::CLImageHandler;
 
     void set(std::string_view name, const Value& value) override {
-        const Value checked = value == Value() ? value : parameter(name).check(value);
+        const Value checked = value == Value() ? value : check_named(parameter(name), value);
         if (const auto* numbers = std::get_if<std::vector<double>>(&checked)) {
             if (name == "matrix" && !std::isnormal(determinant(matrix_of(*numbers))))
                 fail(ErrorCode::InvalidArgument,
