@@ -118,7 +118,8 @@ public:
         add_steering(
             graph, [=] { return Stabilizer(extent, gyro, readout); }, tracker, settings.integer("lookahead"));
 
-        const bool calibrated = settings.is_set("rig");
+        // `check` does not see changes to a running pipeline, which may leave a rig without a log.
+        const bool calibrated = gyro && settings.is_set("rig");
         const bool sweeps = gyro || readout != 0;
         const size_t count = Optics::coefficient_count(calibrated, sweeps);
         const auto derive = [count](const FrameState& frame) {
