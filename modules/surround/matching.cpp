@@ -58,8 +58,11 @@ struct Difference {
 /// the ground. Nothing is cut off sharply, so noise cannot make the result jump.
 Difference compare(const Matching::Colors& a, const Matching::Colors& b, const std::vector<int>& probes) {
     std::vector<std::pair<double, int>> ratios;
-    for (const int i : probes)
+    for (const int i : probes) {
+        // Float input may hold anything, and gains that were once not a number would stay so.
+        if (!std::isfinite(a[0][i] + a[1][i] + a[2][i] + b[0][i] + b[1][i] + b[2][i])) continue;
         if (std::min(a[1][i], b[1][i]) > 0.01) ratios.emplace_back(std::log(a[1][i] / b[1][i]), i);
+    }
     if (ratios.empty()) return {};
     std::ranges::sort(ratios);
     const double median = ratios[ratios.size() / 2].first;
