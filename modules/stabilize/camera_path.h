@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
@@ -39,7 +40,7 @@ private:
         /// From the path to its level.
         Motion offset;
         Motion velocity;
-        int frames = 0;
+        int64_t frames = 0;
 
         void follow(const Motion& motion, double smoothing);
     };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "modules/stabilize/gyro_log.h"
 
 namespace clumen::stabilize {
@@ -28,7 +30,7 @@ public:
     /// The latest that was too good to be chance.
     const std::optional<GyroFit>& fit() const { return fit_; }
     /// How many frames have shaken enough to judge by.
-    int evidence() const { return evidence_; }
+    int64_t evidence() const { return evidence_; }
 
 private:
     using Three = std::array<double, 3>;
@@ -52,7 +54,7 @@ private:
     std::vector<Candidate> candidates_;
     std::optional<Vec3> turn_;
     double squares_ = 0;
-    int evidence_ = 0;
+    int64_t evidence_ = 0;
     std::optional<GyroFit> fit_;
 };
 

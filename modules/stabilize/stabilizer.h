@@ -38,7 +38,7 @@ private:
     std::deque<Seen> waiting_;
     std::optional<double> time_;
     /// How many frames in a row have had no motion to measure.
-    int lost_ = 0;
+    int64_t lost_ = 0;
 };
 
 }  // namespace clumen::stabilize
