@@ -165,8 +165,7 @@ void calibrate_stitch(const StitchCalibrationOptions& options) {
     if (found.matches.empty())
         fail(ErrorCode::BadData,
              "the overlaps show too little that matches; use a scene with distant detail all round, and "
-             "check the "
-             "field of view and the order of the inputs with --preview");
+             "check the field of view and the order of the inputs with --preview");
     warn_of_loose_cameras(rig, found.matches);
 
     save_rig(file, rig, "From clumen calibrate stitch");

@@ -1,4 +1,4 @@
-// From a place in the steadied picture to where the camera recorded it. `Optics::place` is the host's twin.
+// From a place in the steadied picture to where the camera recorded it. `Optics::places` is the host's twin.
 #include "geometry/lens.cl"
 
 // Where each part of Optics::coefficients starts.

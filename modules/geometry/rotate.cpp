@@ -52,10 +52,11 @@ public:
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const double angle = settings.number("angle");
-        if (std::fmod(angle, 90) != 0) turn_regions(graph, picture, angle);
-        Warp warp = std::fmod(angle, 90) == 0 ? turn_warp(picture.width, picture.height,
-                                                          {.quarter_turns = static_cast<int>(angle / 90)})
-                                              : free_turn(picture.width, picture.height, angle);
+        const bool is_exact = std::fmod(angle, 90) == 0;
+        if (!is_exact) turn_regions(graph, picture, angle);
+        Warp warp = is_exact ? turn_warp(picture.width, picture.height,
+                                         {.quarter_turns = static_cast<int>(angle / 90)})
+                             : free_turn(picture.width, picture.height, angle);
         return graph.warp(std::move(picture), std::move(warp));
     }
 };

@@ -64,8 +64,7 @@ void View::frame_rectilinear(const Settings& settings) {
         if (settings.number("fov") >= 180)
             fail(ErrorCode::InvalidArgument,
                  "dewarp: a rectilinear view's fov must be under 180; for more, set projection=cylindrical, "
-                 "and for "
-                 "the lens's own angle, lens-fov");
+                 "and for the lens's own angle, lens-fov");
         return;
     }
     // As cv::undistort: the lens's own scale and centre.

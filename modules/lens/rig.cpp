@@ -13,8 +13,7 @@ Camera with_size(Camera camera, int width, int height) {
     if (std::abs(centre.x / width - 0.5) > 0.15 || std::abs(centre.y / height - 0.5) > 0.15)
         fail(ErrorCode::InvalidArgument,
              "camera '{}' has no size, and its centre ({:.0f}, {:.0f}) is far from that of these {}x{} "
-             "frames; add "
-             "image_width and image_height to its file",
+             "frames; add image_width and image_height to its file",
              camera.name, centre.x, centre.y, width, height);
     camera.lens.width = width;
     camera.lens.height = height;

@@ -99,8 +99,7 @@ void Gyro::report(double time) {
         return log(
             LogLevel::Warning,
             format("stabilize: {} does not match the picture at any offset within {} s of {}{}, so the "
-                   "picture is "
-                   "tracked instead; check that it belongs to this video, or raise search",
+                   "picture is tracked instead; check that it belongs to this video, or raise search",
                    setup_->name, setup_->reach, setup_->offset, setup_->axes ? " with these axes" : ""));
     const double focal = optics_.focal();
     log(LogLevel::Info,

@@ -110,10 +110,10 @@ void Stitcher::look_at(size_t seam, const std::vector<SmallPicture>& pictures) {
     if (options_.exposure)
         track.swatches = take_swatches(track.map.strip, target_.courses[seam], seams_[seam].cameras);
     if (!options_.align) return;
-    const PatchSearch search{target_.correction.empty() ? wide_reach : close_reach + 1, track.looks,
+    const PatchSearch search{target_.correction.empty() ? wide_reach : close_reach + 1, track.part,
                              match_parts};
     // A stride with no factor in common with the parts, so that any few looks are spread along the seam.
-    track.looks = (track.looks + 13) % match_parts;
+    track.part = (track.part + 13) % match_parts;
     for (const Match& match : find_matches(aligned_, seams_[seam], track.map.strip, search)) {
         matches_.push_back(match);
         ++fresh_matches_;

@@ -48,7 +48,8 @@ private:
         StripMap map;
         CourseFinder finder;
         std::vector<Swatch> swatches;
-        int looks = 0;
+        /// Which of the seam's patches the next look matches: `PatchSearch::part`.
+        int part = 0;
         /// The strip holds a frame that no course has been found in yet.
         bool sampled = false;
     };
