@@ -14,14 +14,17 @@ TESTS =
 CLEANFILES =
 DISTCLEANFILES = include/clumen
 EXTRA_DIST = LICENSE README.md autogen.sh docs examples quickstart.sh \
-	build-aux/count-tests.sh build-aux/install-packages.sh
+	build-aux/count-tests.sh build-aux/install-packages.sh build-aux/unity.mk
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = pkgconfig/clumen.pc
+cmakedir = $(libdir)/cmake/clumen
+cmake_DATA = pkgconfig/clumen-config.cmake pkgconfig/clumen-config-version.cmake
 
 include modules/local.mk
 include xcore/local.mk
 include modules/calibration/local.mk
+include modules/common/local.mk
 include modules/io/local.mk
 include modules/lens/local.mk
 include modules/stitch/local.mk
@@ -32,6 +35,7 @@ include modules/v4l2/local.mk
 include plugins/analyzers/local.mk
 include plugins/gstreamer/local.mk
 include tools/local.mk
+include tools/reference/local.mk
 include tests/local.mk
 include tests/cli/local.mk
 include tests/analysis/local.mk
@@ -40,4 +44,11 @@ include tests/embedding/local.mk
 include tests/va/local.mk
 include tests/camera/local.mk
 include tests/gstreamer/local.mk
+include tests/checkers/local.mk
+include tests/fuzz/local.mk
+include tests/released/local.mk
 include bench/local.mk
+
+if UNITY
+read_before_the_rules := $(eval include $(top_srcdir)/build-aux/unity.mk)
+endif

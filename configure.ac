@@ -4,7 +4,7 @@ AC_CONFIG_SRCDIR([xcore/clumen.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 : "${CXXFLAGS=-O2}"
@@ -19,6 +19,9 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 WARNINGS="-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
+
+AC_ARG_ENABLE([unity], [AS_HELP_STRING([--disable-unity], [compile each file by itself, not each folder as one])])
+AM_CONDITIONAL([UNITY], [test "$enable_unity" != no])
 
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -113,6 +116,7 @@ AC_CONFIG_COMMANDS([include/clumen],
                    [rm -f include/clumen && ln -s "$ac_abs_top_srcdir/xcore" include/clumen])
 AC_CONFIG_FILES([Makefile pkgconfig/clumen.pc pkgconfig/clumen-opencv.pc])
 AC_CONFIG_FILES([pkgconfig/clumen-dmabuf.pc pkgconfig/clumen-va.pc])
+AC_CONFIG_FILES([pkgconfig/clumen-config.cmake pkgconfig/clumen-config-version.cmake])
 AC_OUTPUT
 
 AS_ECHO(["

@@ -14,13 +14,13 @@ constexpr int width = 760;
 constexpr int label_edge = 250;
 constexpr int row_height = 18;
 constexpr int top = 44;
-/// The scale runs from 2^least to 2^most.
-constexpr int least = -4;
-constexpr int most = 7;
+/// The scale runs from 2 to the first of these to 2 to the second.
+constexpr int least_octave = -4;
+constexpr int most_octave = 7;
 
 double place_of(double speed_up) {
-    const double octaves = std::clamp<double>(std::log2(speed_up), least, most) - least;
-    return label_edge + 10 + octaves * (width - label_edge - 60) / (most - least);
+    const double octaves = std::clamp<double>(std::log2(speed_up), least_octave, most_octave) - least_octave;
+    return label_edge + 10 + octaves * (width - label_edge - 60) / (most_octave - least_octave);
 }
 
 std::string text_at(double x, int y, std::string_view anchor, const std::string& words) {
@@ -51,7 +51,7 @@ std::string to_chart(const Report& report) {
     }
     const int bottom = top + rows * row_height;
     std::string scale = text_at(10, 16, "start", "How many times as fast clumen is, on " + report.device);
-    for (int octave = least; octave <= most; ++octave) {
+    for (int octave = least_octave; octave <= most_octave; ++octave) {
         const double speed_up = std::ldexp(1, octave);
         scale += text_at(place_of(speed_up), top - 6, "middle", format("{:g}", speed_up)) +
                  format("<path d='M{:.1f} {}V{}' stroke='{}'/>\n", place_of(speed_up), top, bottom,

@@ -101,7 +101,7 @@ public:
     OnDevice(const Ref<CLContext>& context, const Workload& work, const Schedule& schedule,
              DeviceFrames frames)
         : context_(context),
-          pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true, .use_tuning = false}),
+          pipeline_(context, work.pipeline, {.schedule = schedule, .profile = true, .use_autotune = false}),
           output_(pipeline_.configure(work.input(), work.output)),
           frames_(std::move(frames)) {
         // Otherwise a kernel that wrote nothing would pass its check on another schedule's picture.
@@ -166,11 +166,11 @@ Frame clumen_unfused(const Ref<CLContext>& context, const Workload& work) {
 std::unique_ptr<Contender> clumen_host_to_host(const Ref<CLContext>& context, const Workload& work,
                                                const Schedule& schedule) {
     return std::make_unique<HostToHost>(context, work,
-                                        PipelineOptions{.schedule = schedule, .use_tuning = false});
+                                        PipelineOptions{.schedule = schedule, .use_autotune = false});
 }
 
 std::unique_ptr<Contender> clumen_caller(const Ref<CLContext>& context, const Workload& work) {
-    return std::make_unique<CallersTime>(context, work, PipelineOptions{.use_tuning = false});
+    return std::make_unique<CallersTime>(context, work, PipelineOptions{.use_autotune = false});
 }
 
 std::unique_ptr<Contender> clumen_streams(const Ref<CLContext>& context, const Workload& work,

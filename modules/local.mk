@@ -48,7 +48,6 @@ handler_helpers = \
 	modules/analysis/tracker.cpp \
 	modules/analysis/tracker.h \
 	modules/analysis/worker.h \
-	modules/calibration/least_squares.cpp \
 	modules/color/cube.cpp \
 	modules/color/cube.h \
 	modules/color/shoulder.h \
@@ -276,6 +275,7 @@ kernel_sources = \
 
 noinst_LTLIBRARIES += modules/libhandlers.la
 modules_libhandlers_la_SOURCES = $(handler_sources) $(handler_helpers)
+modules_libhandlers_la_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
 modules_libhandlers_la_LIBADD = $(PNG_LIBS)
 nodist_modules_libhandlers_la_SOURCES = modules/embedded_files.cpp modules/standard_registry.cpp
 CLEANFILES += $(nodist_modules_libhandlers_la_SOURCES)
@@ -288,5 +288,3 @@ modules/embedded_files.cpp: $(kernel_sources) build-aux/embed-kernels.sh modules
 modules/standard_registry.cpp: build-aux/list-handlers.sh modules/local.mk
 	$(AM_V_GEN)$(MKDIR_P) modules && \
 	$(srcdir)/build-aux/list-handlers.sh $(handler_sources) >$@.tmp && mv $@.tmp $@
-
-$(filter %/sprite.lo,$(modules_libhandlers_la_OBJECTS)): AM_CPPFLAGS += $(PNG_CFLAGS)

@@ -18,12 +18,28 @@ tests_libreference_la_SOURCES = \
 EXTRA_DIST += tests/in_shards.sh
 
 if HAVE_GTEST
+# What the test programs share. Each takes only the objects that it needs, main() among them.
+check_LTLIBRARIES += tests/libsupport.la
+tests_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
+tests_libsupport_la_SOURCES = \
+	tests/cli/sandbox.cpp tests/cli/sandbox.h \
+	tests/layer/fixture.cpp tests/layer/fixture.h \
+	tests/layer/strikes.cpp tests/layer/strikes.h \
+	tests/programs/messages.cpp tests/programs/messages.h \
+	tests/support/fixtures.cpp tests/support/fixtures.h \
+	tests/support/folders.h \
+	tests/support/frames.cpp tests/support/frames.h \
+	tests/support/main.cpp \
+	tests/support/run.cpp tests/support/run.h \
+	tests/support/shell.cpp tests/support/shell.h
+test_support = tests/libsupport.la tests/libreference.la
+
 check_PROGRAMS += tests/clumen-tests
 TESTS += tests/in_shards.sh
 tests_clumen_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
 # See tests/support/cl_calls.h.
 tests_clumen_tests_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=clCreateBuffer -Wl,--wrap=clFinish -Wl,--wrap=clBuildProgram
-tests_clumen_tests_LDADD = tests/libreference.la xcore/libcore.la $(GTEST_LIBS) -lrapidcheck
+tests_clumen_tests_LDADD = $(test_support) xcore/libcore.la $(GTEST_LIBS) -lrapidcheck
 tests_clumen_tests_SOURCES = \
 	tests/control/delayed_controls_test.cpp \
 	tests/formats/color_test.cpp \
@@ -56,12 +72,7 @@ tests_clumen_tests_SOURCES = \
 	tests/runtime/queue_test.cpp \
 	tests/runtime/ref_test.cpp \
 	tests/runtime/text_test.cpp \
-	tests/support/cl_calls.cpp tests/support/cl_calls.h \
-	tests/support/fixtures.cpp tests/support/fixtures.h \
-	tests/support/folders.h \
-	tests/support/frames.cpp tests/support/frames.h \
-	tests/support/main.cpp \
-	tests/support/run.cpp tests/support/run.h
+	tests/support/cl_calls.cpp tests/support/cl_calls.h
 
 # Optimising GoogleTest's macros only slows the build; the references stay optimised.
 $(tests_clumen_tests_OBJECTS): override CXXFLAGS += -O0
@@ -82,4 +93,4 @@ endif
 clean-local: clean-kernel-cache
 .PHONY: clean-kernel-cache
 clean-kernel-cache:
-	rm -rf tests/kernel-cache tests/layer/kernel-cache
+	rm -rf tests/kernel-cache

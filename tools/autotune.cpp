@@ -8,7 +8,7 @@
 namespace clumen::cli {
 namespace {
 
-void report(const TuningTrial& trial, double budget) {
+void report(const AutotuneTrial& trial, double budget) {
     constexpr std::array<std::string_view, 4> outcomes{"faster", "no faster", "rejected", "failed"};
     const std::string time = trial.milliseconds > 0 ? format("{:.4g} ms", trial.milliseconds) : "";
     const std::string problem = trial.problem.empty() ? "" : ": " + split(trial.problem, '\n').front();
@@ -32,10 +32,10 @@ void autotune(const JobOptions& options, double budget) {
     const auto sample = inputs.read();
     if (!sample) fail(ErrorCode::BadData, "the input has no frame to tune on");
 
-    const TuningResult result =
+    const AutotuneResult result =
         clumen::autotune(job.context, job.description, *sample, options.output,
                          {std::chrono::duration<double>(budget),
-                          [budget](const TuningTrial& trial) { report(trial, budget); }});
+                          [budget](const AutotuneTrial& trial) { report(trial, budget); }});
     // Leaves the winner's kernels in the cache.
     job.pipeline.configure(formats_of(*sample), options.output);
     const PlanSummary plan = job.pipeline.plan();

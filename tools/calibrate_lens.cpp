@@ -17,7 +17,7 @@ namespace {
 using namespace calibration;
 using namespace lens;
 
-struct Options : RigOptions {
+struct LensOptions : RigOptions {
     std::vector<std::string> inputs;
     std::optional<BoardSize> board;
     std::optional<Lens::Model> model;
@@ -118,7 +118,7 @@ std::string report(const BoardSearch& search, const LensFit& fit) {
                   {"Reprojection error", format("{:.2f} px RMS", fit.error())}});
 }
 
-void calibrate_lens(const Options& options) {
+void calibrate_lens(const LensOptions& options) {
     std::vector<std::string> files = options.inputs;
     for (const std::string& path : options.inputs)
         if (const auto numbered = io::NumberedName::parse(path))
@@ -171,7 +171,7 @@ std::optional<Lens::Model> parse_model(Text text) {
 }  // namespace
 
 void add_calibrate_lens_command(const Command& calibrate) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<LensOptions>();
     const Command command = calibrate.subcommand("lens", "Make a rig file from pictures of a checkerboard");
     const Group input = command.group("Input");
     input.option(

@@ -24,12 +24,12 @@ struct Shot {
     std::vector<Mark> marks;
 };
 
-struct Options : RigOptions {
+struct SurroundOptions : RigOptions {
     std::vector<Shot> shots;
     std::optional<double> square;
 };
 
-void check_usage(const Options& options) {
+void check_usage(const SurroundOptions& options) {
     for (const Shot& shot : options.shots) {
         if (shot.lens.empty())
             fail(ErrorCode::InvalidArgument, "camera '{}' needs --lens, its calibration, after its -i",
@@ -110,7 +110,7 @@ LensFit fit_camera(const Camera& camera, const Shot& shot, const GrayPicture& pi
     return {camera.lens, {rough}};
 }
 
-void calibrate_surround(const Options& options) {
+void calibrate_surround(const SurroundOptions& options) {
     check_usage(options);
     std::vector<io::Clip> clips;
     std::vector<std::string> files;
@@ -177,7 +177,7 @@ void add_shot_flags(const Group& group, std::vector<Shot>& shots) {
 }  // namespace
 
 void add_calibrate_surround_command(const Command& calibrate) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<SurroundOptions>();
     const Command command =
         calibrate.subcommand("surround", "Make a vehicle's rig file from marks on the ground");
     add_shot_flags(command.group("Cameras, each followed by its own flags"), options->shots);

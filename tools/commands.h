@@ -25,6 +25,8 @@ struct JobOptions {
     std::optional<std::string> description;
     /// For `run`: what makes the picture to write beside the result. Empty for the input as it is.
     std::optional<std::string> compare;
+    /// For `run`: how many frames before `--start` to process and leave out. Unset, the pipeline decides.
+    std::optional<int64_t> warm_up;
     /// The pixel format and colorimetry that the user asks for, if any.
     FrameFormat output;
     std::string device;

@@ -48,6 +48,24 @@ const CLI::App* parse(CLI::App& app, int argc, char** argv) {
     return command;
 }
 
+Outline outline_of(const CLI::App& app) {
+    Outline outline{app.get_name(), app.get_description()};
+    for (const CLI::Option* option : app.get_options()) {
+        if (option == app.get_help_ptr()) continue;
+        Outline::Flag& flag = outline.flags.emplace_back();
+        for (Text name : option->get_snames()) flag.names.push_back("-" + name);
+        for (Text name : option->get_lnames()) flag.names.push_back("--" + name);
+        if (flag.names.empty())
+            flag.names = {option->get_name()};
+        else if (option->get_expected_max() > 0)
+            flag.value = option->get_type_name();
+        flag.help = option->get_description();
+        flag.heading = option->get_group();
+    }
+    for (const CLI::App* inner : app.get_subcommands({})) outline.subcommands.push_back(outline_of(*inner));
+    return outline;
+}
+
 }  // namespace
 
 Group Group::heard_by(Listener listener) const {
@@ -129,6 +147,10 @@ void Command::on_run(std::function<void()> action) const {
     program_->entries[app_].action = std::move(action);
 }
 
+Outline Command::outline() const {
+    return outline_of(*app_);
+}
+
 void Command::run(int argc, char** argv) const {
     const CLI::App* command = parse(*app_, argc, argv);
     if (!command) return;
@@ -137,9 +159,11 @@ void Command::run(int argc, char** argv) const {
     const CLI::App* parent = command->get_parent();
     const std::string name = (parent == app_ ? "" : parent->get_name() + " ") + command->get_name();
     const auto& [required, finish, action] = program_->entries[command];
-    if (!action)
-        fail(ErrorCode::InvalidArgument, "name what to {0}, as in: clumen {0} {1}", name,
-             command->get_subcommands({}).front()->get_name());
+    if (!action) {
+        std::vector<std::string> names;
+        for (const CLI::App* inner : command->get_subcommands({})) names.push_back(inner->get_name());
+        fail(ErrorCode::InvalidArgument, "name what to {0}, as in: clumen {0} {1}", name, join(names, "|"));
+    }
     for (Text flag : required)
         if (const CLI::Option* option = command->get_option(flag); option->empty())
             fail(ErrorCode::InvalidArgument, "{} needs -{} (or {}); see --help", name,

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/outline.h"
+
 namespace CLI {
 class App;
 }
@@ -72,6 +74,7 @@ public:
     void on_run(std::function<void()> action) const;
     /// Runs the subcommand that the arguments name, or prints help. Wrong usage throws `InvalidArgument`.
     void run(int argc, char** argv) const;
+    Outline outline() const;
 
 private:
     struct Program;

@@ -1,28 +1,17 @@
 #include "tools/commands.h"
+#include "tools/describe.h"
 #include "tools/print.h"
 
 namespace clumen::cli {
 namespace {
 
-std::string describe(const Accepts& accepts) {
-    std::vector<std::string> models;
-    models.reserve(accepts.models.size());
-    for (const ColorModel model : accepts.models) models.push_back(to_string(model));
-    return (models.empty() ? "anything" : join(models, ", ")) + (accepts.linear ? ", in linear light" : "");
-}
-
-std::string describe(const Parameter& parameter) {
-    std::string initial = to_string(parameter.initial);
-    if (parameter.type == Parameter::Type::Switch && !initial.empty())
-        initial = initial == "0" ? "off" : "on";
-    return format("{}{}{}", parameter.accepts(), initial.empty() ? "" : "; default " + initial,
-                  parameter.live ? "; live" : "");
-}
-
 void show(const HandlerInfo& handler) {
-    print("{}: {}\nAccepts {}.\n", handler.name, handler.summary, describe(handler.accepts));
-    for (const Parameter& parameter : handler.parameters)
-        print("\n  {}=  ({})\n      {}\n", parameter.name, describe(parameter), parameter.help);
+    print("{}: {}\nAccepts {}.\n", handler.name, handler.summary, pixels_accepted(handler.accepts));
+    for (const Parameter& parameter : handler.parameters) {
+        const std::string initial = default_of(parameter);
+        print("\n  {}=  ({}{}{})\n      {}\n", parameter.name, parameter.accepts(),
+              initial.empty() ? "" : "; default " + initial, parameter.live ? "; live" : "", parameter.help);
+    }
 }
 
 }  // namespace

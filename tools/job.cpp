@@ -1,6 +1,7 @@
 #include "tools/job.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
@@ -33,6 +34,9 @@ Inputs::Inputs(const JobOptions& options) {
     std::ranges::copy(Pipeline::files(options.compare.value_or("")), std::back_inserter(handlers_files));
     if (std::ranges::count(options.inputs, "-", &InputChoice::path) > 1)
         fail(ErrorCode::InvalidArgument, "standard input can be only one of the inputs");
+    if (constexpr size_t most_inputs = 64; options.inputs.size() > most_inputs)
+        fail(ErrorCode::InvalidArgument, "there are {} inputs, over the limit of {}", options.inputs.size(),
+             most_inputs);
     for (const InputChoice& input : options.inputs) {
         names_.push_back(io::input_name(input.path));
         clips_.emplace_back(input.path, input.options, input.selection);
@@ -47,6 +51,7 @@ Inputs::Inputs(const JobOptions& options) {
         info_.live |= other.live;
         info_.files.insert(info_.files.end(), other.files.begin(), other.files.end());
     }
+    has_margins_ = !options.inputs[leader_].selection.loop && !info_.live && !info_.endless;
     info_.files.insert(info_.files.end(), handlers_files.begin(), handlers_files.end());
     if (!options.programs.empty()) info_.files.push_back(options.programs);
 }
@@ -71,6 +76,29 @@ std::vector<FrameFormat> Inputs::formats() const {
     return formats;
 }
 
+double Inputs::pace_of(size_t input) const {
+    const auto rate = [&](size_t index) {
+        const Rational given = *clips_[index].info().rate;
+        return 1.0 * given.num / given.den;
+    };
+    return clips_[input].is_timed() && clips_[leader_].is_timed() ? rate(input) / rate(leader_) : 1;
+}
+
+int64_t Inputs::frames_before() const {
+    int64_t least = has_margins_ ? clips_[leader_].start_index() : 0;
+    for (const auto& [index, follower] : followers_)
+        if (!clips_[index].is_still())
+            least = std::min<int64_t>(least, std::llround(clips_[index].start_index() / pace_of(index)));
+    return least;
+}
+
+void Inputs::widen(int64_t before, int64_t after) {
+    if (!has_margins_) return;
+    before = std::min(before, frames_before());
+    for (size_t index = 0; index < clips_.size(); ++index)
+        if (!clips_[index].is_still()) clips_[index].widen(std::llround(before * pace_of(index)), after);
+}
+
 void Inputs::use_device(const Ref<CLContext>& context) {
     for (io::Clip& clip : clips_) clip.use_device(context);
 }
@@ -80,11 +108,12 @@ std::optional<FrameSet> Inputs::read() {
     if (!lead) return std::nullopt;
     const io::Time time = lead->timestamp.value_or(io::Time{});
     if (!origin_) origin_ = time;
+    const bool is_margin = lead->metadata.contains(io::margin_key);
     FrameSet frames(clips_.size());
     frames[leader_] = *lead;
     for (auto& [index, follower] : followers_) {
         auto frame = follower.at(time - *origin_);
-        if (!frame && !stop_.stop_requested())
+        if (!frame && !stop_.stop_requested() && !(is_margin && frames_read_ > 0))
             log(LogLevel::Warning, format("{} ends before {}, so the output ends after {}", names_[index],
                                           names_[leader_], counted(frames_read_, "frame")));
         if (!frame) return std::nullopt;
@@ -95,7 +124,7 @@ std::optional<FrameSet> Inputs::read() {
     frames.front().duration = lead->duration;
     for (const auto& [key, numbers] : lead->metadata) frames.front().metadata[key] = numbers;
     if (info_.live) frames.front().metadata[live_key] = {1};
-    ++frames_read_;
+    frames_read_ += !is_margin;
     return frames;
 }
 

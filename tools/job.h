@@ -26,6 +26,11 @@ public:
     /// Of the first frames.
     std::vector<FrameFormat> formats() const;
 
+    /// How many of the leader's frames all inputs have before their `--start`. Zero for a loop or a camera.
+    int64_t frames_before() const;
+    /// As `io::Clip::widen`, in the leader's frames. Only the first frame of a set is marked.
+    void widen(int64_t before, int64_t after);
+
     void use_device(const Ref<CLContext>& context);
     /// Ends with the shortest input that is not a still.
     std::optional<FrameSet> read();
@@ -35,6 +40,8 @@ public:
     void naming(const std::function<void()>& work, std::vector<FrameFormat> formats = {}) const;
 
 private:
+    /// How many frames an input gives for each of the leader's.
+    double pace_of(size_t input) const;
     void choose_leader(const std::vector<InputChoice>& choices);
 
     std::vector<std::string> names_;
@@ -43,6 +50,7 @@ private:
     /// By input.
     std::map<size_t, Follower> followers_;
     std::optional<io::Time> origin_;
+    bool has_margins_ = false;
     int64_t frames_read_ = 0;
     std::stop_token stop_;
     io::StreamInfo info_;

@@ -20,7 +20,7 @@ void add_processing_flags(const Group& group, JobOptions& job) {
                  [&](Text v) { job.description = v; });
     group.option("--device", "D", "gpu, cpu, an index or part of a name", [&](Text v) { job.device = v; });
     group.flag("--no-fuse", "Run each stage as a kernel of its own", schedule.fuse, false);
-    group.flag("--no-autotune", "Ignore what autotune has stored", job.pipeline.use_tuning, false);
+    group.flag("--no-autotune", "Ignore what autotune has stored", job.pipeline.use_autotune, false);
     group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
     group.option("--lanes", "N", "Advanced: 2x2 blocks a work-item handles: 1, 2, 4, 8 or 16",
                  [&](Text v) { schedule.lanes = parse_lanes(v); });
@@ -121,6 +121,10 @@ void add_job_commands(const Command& program) {
     running.group("Output").option(
         "--compare", "[PIPELINE]", "Put the input, or what this pipeline makes of it, on the left",
         [&](Text v) { job.compare = v; }, Given::PerhapsBare);
+    running.group("Input").option(
+        "--warm-up", "N|all",
+        "Frames before --start to process and leave out (what the pipeline needs, or 30)",
+        [&](Text v) { job.warm_up = v == "all" ? INT64_MAX : parse_count(v, 0); });
     running.on_run([=] { run(options->job, options->output); });
 
     const Command timing =

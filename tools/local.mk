@@ -29,6 +29,7 @@ tools_libcommand_la_SOURCES = \
 	tools/compare.h \
 	tools/compile.cpp \
 	tools/compile_flags.cpp \
+	tools/describe.h \
 	tools/devices.cpp \
 	tools/flags.cpp \
 	tools/flags.h \
@@ -42,6 +43,9 @@ tools_libcommand_la_SOURCES = \
 	tools/job_flags.cpp \
 	tools/observer.cpp \
 	tools/observer.h \
+	tools/outline.h \
+	tools/part.cpp \
+	tools/part.h \
 	tools/plan.cpp \
 	tools/print.cpp \
 	tools/print.h \
@@ -55,7 +59,7 @@ tools_libcommand_la_SOURCES = \
 	tools/subcommands.h \
 	tools/values.cpp \
 	tools/values.h
-tools_libcommand_la_LIBADD += modules/stitch/libalignment.la $(interop_parts)
+tools_libcommand_la_LIBADD += modules/common/libcommon.la modules/stitch/libalignment.la xcore/libcolormath.la $(interop_parts)
 if HAVE_VA
 noinst_LTLIBRARIES += tools/libcheck.la
 tools_libcheck_la_CPPFLAGS = $(AM_CPPFLAGS) $(VA_CFLAGS)

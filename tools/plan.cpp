@@ -20,8 +20,12 @@ void plan(const JobOptions& options, bool with_source) {
     heading.push_back({"pipeline", job.description.empty() ? "(conversion only)" : job.description});
     heading.push_back({"output", format("{}, {} curve", to_string(summary.output),
                                         to_string(summary.output.color.transfer))});
-    if (summary.tuned) heading.push_back({"schedule", "as autotune stored it"});
+    if (summary.autotuned) heading.push_back({"schedule", "as autotune stored it"});
     if (summary.latency > 0) heading.push_back({"latency", counted(summary.latency, "frame")});
+    if (!summary.unbounded.empty())
+        heading.push_back({"history", "without bound, in " + join(summary.unbounded, ", ")});
+    else if (summary.history > 0)
+        heading.push_back({"history", counted(summary.history, "frame")});
     print("{}\n", table(heading));
 
     size_t kernels = 0;

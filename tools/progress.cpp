@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <clumen/base/log.h>
+#include <clumen/base/log_line.h>
 
 #include "tools/print.h"
 

@@ -4,6 +4,7 @@
 
 #include "modules/io/path.h"
 #include "tools/compare.h"
+#include "tools/part.h"
 #include "tools/print.h"
 #include "tools/progress.h"
 #include "tools/signals.h"
@@ -100,6 +101,7 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     Negotiation negotiation(job.pipeline, *writer, options.output, inputs);
     std::optional<Comparison> comparison;
     if (options.compare) comparison.emplace(options, job, writer->takes_changes());
+    Part part(options, job.pipeline.plan(), inputs);
     Progress progress(inputs.info().frames);
 
     const bool is_live = inputs.info().live;
@@ -117,8 +119,9 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
         return std::nullopt;
     };
     const auto write = [&](const Frame& frame) {
-        if (to_skip-- > 0) return;
-        writer->write(frame);
+        const std::optional<Frame> kept = part.keep(frame);
+        if (!kept || to_skip-- > 0) return;
+        writer->write(*kept);
         progress.advance();
     };
 

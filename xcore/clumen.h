@@ -3,6 +3,7 @@
 
 #include <clumen/base/error.h>
 #include <clumen/base/log.h>
+#include <clumen/base/version.h>
 #include <clumen/cl/context.h>
 #include <clumen/cl/source_text.h>
 #include <clumen/image/frame.h>

@@ -41,7 +41,7 @@ typedef const char* (*clumen_analyze_step)(void* state, const clumen_analysis* a
 
 typedef struct clumen_analyzer {
     uint32_t version; /**< `CLUMEN_ANALYZER_VERSION`. It comes first in every version. */
-    /** Called once for a handler, with its `options`. Returns NULL or a message. It may be NULL. */
+    /** Called once for a handler, with its `analyzer-options`. Returns NULL or a message. It may be NULL. */
     const char* (*create)(const char* options, void** state);
     /** Follows each `create` that succeeded. It may be NULL. */
     void (*destroy)(void* state);

@@ -30,6 +30,9 @@ typedef enum clumen_status {
     CLUMEN_ERROR_OUT_OF_MEMORY = -9
 } clumen_status;
 
+/** Of the library that is running, such as "1.2.3". */
+CLUMEN_API const char* clumen_version(void);
+
 /** The cause of this thread's latest failure, or "". It is valid until the thread's next failure. */
 CLUMEN_API const char* clumen_last_error(void);
 

@@ -11,7 +11,8 @@ base_include_HEADERS = \
 	xcore/base/api.h \
 	xcore/base/error.h \
 	xcore/base/log.h \
-	xcore/base/ref.h
+	xcore/base/ref.h \
+	xcore/base/version.h
 
 cl_includedir = $(pkgincludedir)/cl
 cl_include_HEADERS = \
@@ -57,13 +58,17 @@ pipeline_include_HEADERS = \
 noinst_LTLIBRARIES += xcore/libtext.la
 xcore_libtext_la_SOURCES = xcore/base/files.cpp xcore/base/files.h xcore/base/text.cpp xcore/base/text.h
 
+noinst_LTLIBRARIES += xcore/libcolormath.la
+xcore_libcolormath_la_SOURCES = xcore/image/color_math.cpp xcore/image/color_math.h
+
 # All of libclumen, in a form that lets the tests reach what it hides.
 noinst_LTLIBRARIES += xcore/libcore.la
 xcore_libcore_la_LIBADD = modules/libhandlers.la modules/lens/liblens.la modules/tuning/libtuning.la xcore/libtext.la \
-	modules/stitch/libalignment.la \
-	$(OPENCL_LIBS)
+	modules/common/libcommon.la modules/stitch/libalignment.la xcore/libcolormath.la $(OPENCL_LIBS)
 xcore_libcore_la_SOURCES = \
 	xcore/base/log.cpp \
+	xcore/base/log_line.h \
+	xcore/base/version.cpp \
 	xcore/c/analyzer.cpp \
 	xcore/c/analyzer.h \
 	xcore/c/boundary.cpp \
@@ -73,9 +78,11 @@ xcore_libcore_la_SOURCES = \
 	xcore/c/pipeline.cpp \
 	xcore/cl/binary_container.cpp \
 	xcore/cl/binary_container.h \
-	xcore/cl/build_options.cpp \
+	xcore/cl/build_text.cpp \
+	xcore/cl/build_text.h \
 	xcore/cl/bundle.cpp \
 	xcore/cl/bundle.h \
+	xcore/cl/cache_entries.h \
 	xcore/cl/command_queue.cpp \
 	xcore/cl/context.cpp \
 	xcore/cl/device.cpp \
@@ -102,8 +109,6 @@ xcore_libcore_la_SOURCES = \
 	xcore/cl/trace.cpp \
 	xcore/cl/trace_json.cpp \
 	xcore/cl/trace_json.h \
-	xcore/image/color_math.cpp \
-	xcore/image/color_math.h \
 	xcore/image/colorimetry.cpp \
 	xcore/image/frame.cpp \
 	xcore/image/frame_format.cpp \
@@ -132,6 +137,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/combined_coefficients.h \
 	xcore/pipeline/dataflow.h \
 	xcore/pipeline/graph.cpp \
+	xcore/pipeline/graph_access.h \
 	xcore/pipeline/handler.cpp \
 	xcore/pipeline/lower/chroma.cpp \
 	xcore/pipeline/lower/chroma.h \
@@ -174,6 +180,8 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/plan/fusion.h \
 	xcore/pipeline/plan/grouping.cpp \
 	xcore/pipeline/plan/grouping.h \
+	xcore/pipeline/plan/history.cpp \
+	xcore/pipeline/plan/history.h \
 	xcore/pipeline/plan/plan.cpp \
 	xcore/pipeline/plan/plan.h \
 	xcore/pipeline/plan/shape.cpp \
@@ -207,9 +215,14 @@ xcore_libcore_la_SOURCES = \
 	xcore/pipeline/tune/stored_schedule.cpp \
 	xcore/pipeline/tune/stored_schedule.h
 
+# For each installed library. CONTRIBUTING.md says when the numbers change.
+library_flags = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/xcore/exports.map
+EXTRA_DIST += xcore/exports.map
+
 lib_LTLIBRARIES += libclumen.la
+EXTRA_libclumen_la_DEPENDENCIES = xcore/exports.map
 libclumen_la_SOURCES =
 # Names a C++ file so that libtool links as C++.
 nodist_EXTRA_libclumen_la_SOURCES = none.cpp
 libclumen_la_LIBADD = xcore/libcore.la
-libclumen_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libclumen_la_LDFLAGS = $(library_flags)

@@ -18,8 +18,9 @@ Workload dewarping(Size size, bool cubic) {
     const double x = (size.width - 1) / 2.0;
     const double y = (size.height - 1) / 2.0;
     return {
-        .pipeline = format("dewarp lens-fov=180 lens-circle={0},{1},{2} matrix={3},{3},{0},{1} method={4}", x,
-                           y, focal * pi / 2, focal, cubic ? "bicubic" : "bilinear"),
+        .pipeline =
+            format("dewarp lens-fov=180 lens-circle={0},{1},{2} camera-matrix={3},{3},{0},{1} method={4}", x,
+                   y, focal * pi / 2, focal, cubic ? "bicubic" : "bilinear"),
         .clip = {to_frame(flat_scene(size), {.pixels = "i420", .color = {.siting = ChromaSiting::Center}})},
         .output = {"i420"},
         .peers = {opencv_remap(focal, cubic)}};

@@ -173,7 +173,7 @@ private:
         if (!settings.is_set("analyzer"))
             fail(ErrorCode::InvalidArgument,
                  "analyze needs analyzer=, such as faces or a shared object's path");
-        const std::pair wanted(settings.text("analyzer"), settings.text("options"));
+        const std::pair wanted(settings.text("analyzer"), settings.text("analyzer-options"));
         if (!loaded_ || wanted != loaded_from_) {
             loaded_ = std::make_shared<Analyzer>(load_analyzer(wanted.first, wanted.second));
             loaded_from_ = wanted;
@@ -201,7 +201,10 @@ HandlerInfo analyze_handler() {
               .type = Text,
               .help =
                   "A shared object's path, or an installed analyser such as faces; else the program's own"},
-             {.name = "options", .type = Text, .help = "Text for the analyser to interpret", .initial = ""},
+             {.name = "analyzer-options",
+              .type = Text,
+              .help = "Text for the analyser to interpret",
+              .initial = ""},
              {.name = "size",
               .type = Integer,
               .help = "The longest side that the analyser's copy may have",

@@ -81,9 +81,10 @@ std::vector<double> inks_in(const Picture& picture, size_t plane) {
 
 Picture draw(Graph& graph, Picture picture) {
     const Layout layout(picture, 1);
-    graph.add(HostStep{.frame_offset = 0, .run = [=](const FrameState& frame, std::span<const int64_t>) {
-                           for (const auto& region : layout.regions(frame)) add_region(frame.notes, region);
-                       }});
+    const auto note = [=](const FrameState& frame, std::span<const int64_t>) {
+        for (const auto& region : layout.regions(frame)) add_region(frame.notes, region);
+    };
+    graph.add(HostStep{.frame_offset = 0, .run = note, .history = 0});
     const auto paint = [=](const FrameState& frame, std::span<float> cells) {
         Canvas canvas(cells, layout.cells(), 1 << layout.shift);
         for (const RegionOfInterest& region : regions_of(frame.notes))

@@ -6,7 +6,7 @@
 
 #include <clumen/base/text.h>
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 namespace clumen::calibration {
 namespace {

@@ -12,8 +12,8 @@ namespace {
 using Lattice = std::vector<Homography::Match>;
 
 constexpr size_t least_spots = 8;
-constexpr double least_likeness = 0.7;
-constexpr int reach = chart_columns - 1;
+constexpr double least_chart_likeness = 0.7;
+constexpr int chart_reach = chart_columns - 1;
 
 struct Candidate {
     Corners corners;
@@ -29,7 +29,7 @@ std::vector<Spot> fellows_of(const Spot& seed, std::vector<Spot> spots) {
     const auto away = [&](const Spot& spot) { return distance(spot.centre, seed.centre); };
     std::erase_if(spots, [&](const Spot& spot) {
         return spot.side > 1.6 * seed.side || seed.side > 1.6 * spot.side ||
-               away(spot) > 3 * reach * seed.side;
+               away(spot) > 3 * chart_reach * seed.side;
     });
     std::ranges::sort(spots, {}, away);
     return spots;
@@ -37,7 +37,7 @@ std::vector<Spot> fellows_of(const Spot& seed, std::vector<Spot> spots) {
 
 /// From three spots, a ring at a time, so that the lattice follows perspective.
 Lattice grow(Lattice lattice, const std::vector<Spot>& spots) {
-    for (int ring = 1; ring <= reach; ++ring) {
+    for (int ring = 1; ring <= chart_reach; ++ring) {
         Lattice backwards;
         for (const auto& [place, centre] : lattice) backwards.emplace_back(centre, place);
         const auto to_lattice = Homography::fit(backwards, lattice.size() >= least_spots);
@@ -78,7 +78,7 @@ std::optional<Candidate> lay_chart(const RawPicture& picture, const Lattice& lat
         seen[patch] = picture.color(static_cast<int>(at.x), static_cast<int>(at.y));
     }
     const double alike = likeness(seen);
-    if (alike < least_likeness) return std::nullopt;
+    if (alike < least_chart_likeness) return std::nullopt;
     // Among views of the same chart, the one with the most spots is placed best.
     Candidate candidate{.score = alike + 0.01 * static_cast<double>(patches.size())};
     for (size_t i = 0; i < 4; ++i) candidate.corners[i] = (*to_blocks)(place_of(corner_patches[i]));

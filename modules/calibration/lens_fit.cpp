@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 namespace clumen::calibration {
 namespace {

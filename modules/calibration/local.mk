@@ -1,4 +1,4 @@
-# The maths of `clumen calibrate`, which needs no device. libclumen hides color_math, so this has its own copy.
+# The maths of `clumen calibrate`, which needs no device.
 noinst_LTLIBRARIES += modules/calibration/libcalibration.la
 modules_calibration_libcalibration_la_SOURCES = \
 	modules/calibration/chart.cpp \
@@ -21,8 +21,6 @@ modules_calibration_libcalibration_la_SOURCES = \
 	modules/calibration/ground_corners.h \
 	modules/calibration/homography.cpp \
 	modules/calibration/homography.h \
-	modules/calibration/least_squares.cpp \
-	modules/calibration/least_squares.h \
 	modules/calibration/lens_fit.cpp \
 	modules/calibration/lens_fit.h \
 	modules/calibration/noise_fit.cpp \
@@ -34,5 +32,4 @@ modules_calibration_libcalibration_la_SOURCES = \
 	modules/calibration/raw_picture.cpp \
 	modules/calibration/raw_picture.h \
 	modules/calibration/temperature.cpp \
-	modules/calibration/temperature.h \
-	xcore/image/color_math.cpp
+	modules/calibration/temperature.h

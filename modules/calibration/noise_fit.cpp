@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 namespace clumen::calibration {
 

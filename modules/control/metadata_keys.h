@@ -31,7 +31,7 @@ inline constexpr const char* airlight = "defog.airlight";
 /// The greatest share of a pixel that was found to be haze; 0 in a clear picture.
 inline constexpr const char* haze = "defog.haze";
 /// The stops by which `tonemap` raises the picture's middle tones.
-inline constexpr const char* tone_gain = "tonemap.gain";
+inline constexpr const char* tone_gain = "tonemap.stops";
 /// What HDR10 video says of itself, in cd/m2: its brightest pixel, and its mastering display's white.
 inline constexpr const char* content_peak = "hdr.content-peak";
 inline constexpr const char* mastering_peak = "hdr.mastering-peak";

@@ -77,8 +77,9 @@ Planes LocalTone::compress(Graph& graph, const Picture& picture) {
         const Settings& now = frame.settings;
         const ToneLimits limits = limits_in(frame);
         const std::vector<double> summary = tone_summary(fetched.plane(words), limits);
-        const ToneCompression curve(adaptation_.follow(summary, summary, frame.timestamp), limits,
-                                    {now.number("strength"), now.number("exposure"), now.number("detail")});
+        const ToneCompression curve(
+            adaptation_.follow(summary, summary, frame.timestamp), limits,
+            {now.number("strength"), now.number("compensation"), now.number("detail")});
         frame.notes["levels"] = {1 / ToneCompression::level_stops,
                                  -curve.first() / ToneCompression::level_stops};
         frame.notes["rule"] = curve.rule();

@@ -78,7 +78,7 @@ std::vector<double> fit_eetf(double peak, double white) {
 /// From PQ or HLG values to the light that an HDR display would give, against the SDR display's white.
 Planes display_light(Graph& graph, const Picture& picture, bool takes_exposure) {
     const auto per_nit = [=](const Settings& now) {
-        return std::exp2(takes_exposure ? now.number("exposure") : 0) / now.number("white");
+        return std::exp2(takes_exposure ? now.number("compensation") : 0) / now.number("white");
     };
     const Transfer transfer = picture.color.transfer;
     if (transfer.curve == Transfer::Pq) {
@@ -106,7 +106,7 @@ Stage bt2390_roll_off(const Planes& rgb, Transfer source) {
     const auto derive = [=](const FrameState& frame) {
         const Settings& now = frame.settings;
         const double white = now.number("white");
-        const double over = source_peak(frame, source) * std::exp2(now.number("exposure")) / white;
+        const double over = source_peak(frame, source) * std::exp2(now.number("compensation")) / white;
         return fit_eetf(std::min(white * std::pow(over, now.number("strength")), 4 * pq_peak), white);
     };
     return stage("roll_off_by_spline", rgb, {2 + spline_coefficients, derive});
@@ -141,7 +141,7 @@ public:
             picture.planes = local_.compress(graph, picture);
         } else if (!is_hdr(source)) {
             const auto gain = [](const FrameState& frame) {
-                const double by = std::exp2(frame.settings.number("exposure"));
+                const double by = std::exp2(frame.settings.number("compensation"));
                 return std::vector<double>{by, 0, 0, 0, by, 0, 0, 0, by};
             };
             picture.planes = apply_matrix(graph, {}, picture.planes, {9, gain});
@@ -196,7 +196,7 @@ HandlerInfo tonemap_handler() {
               .initial = 1.0,
               .maximum = 1,
               .live = true},
-             {.name = "exposure",
+             {.name = "compensation",
               .help = "Stops to add",
               .initial = 0.0,
               .minimum = -8,

@@ -33,8 +33,8 @@ public:
             fail(ErrorCode::InvalidArgument,
                  "dewarp takes its lens from rig=, or from lens-fov and lens-circle, but not both");
         check_camera_has_rig("dewarp", *now);
-        if (now->is_set("fov") && now->is_set("matrix"))
-            fail(ErrorCode::InvalidArgument, "dewarp takes fov or matrix, but not both");
+        if (now->is_set("fov") && now->is_set("camera-matrix"))
+            fail(ErrorCode::InvalidArgument, "dewarp takes fov or camera-matrix, but not both");
     }
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
@@ -100,7 +100,7 @@ HandlerInfo dewarp_handler() {
                   "Degrees across the output; else the lens's own scale, or for a panorama all that it sees",
               .minimum = 1,
               .maximum = 360},
-             {.name = "matrix",
+             {.name = "camera-matrix",
               .type = Type::List,
               .help = "In place of fov: the output's fx, fy, cx and cy, as in OpenCV's new camera matrix",
               .minimum = -1e6,

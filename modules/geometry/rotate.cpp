@@ -42,7 +42,7 @@ void turn_regions(Graph& graph, const Picture& picture, double degrees) {
             add_region(frame.metadata, to_input(to, framing));
         }
     };
-    graph.add(HostStep{.label = "turn regions", .run = turn});
+    graph.add(HostStep{.label = "turn regions", .run = turn, .history = 0});
     graph.shared<RegionTrail>().carried = true;
 }
 

@@ -43,12 +43,13 @@ View::View(Camera camera, const Settings& settings)
         frame_rectilinear(settings);
     else
         frame_panorama(settings);
-    if (!settings.is_set("matrix")) return;
-    const std::vector<double>& matrix = settings.list("matrix");
+    if (!settings.is_set("camera-matrix")) return;
+    const std::vector<double>& matrix = settings.list("camera-matrix");
     focal_ = {matrix[0], matrix[1]};
     center_ = {matrix[2], matrix[3]};
     if (focal_.x <= 0 || focal_.y <= 0)
-        fail(ErrorCode::InvalidArgument, "dewarp: matrix is fx,fy,cx,cy, and fx and fy must be above 0");
+        fail(ErrorCode::InvalidArgument,
+             "dewarp: camera-matrix is fx,fy,cx,cy, and fx and fy must be above 0");
 }
 
 void View::frame_rectilinear(const Settings& settings) {

@@ -67,31 +67,20 @@ Matrix3 output_to_input(const Settings& settings, const Grid& output) {
     return settings.enabled("inverse") ? matrix : matrix.inverse();
 }
 
-Value check_named(const Parameter& parameter, const Value& value) {
-    try {
-        return parameter.check(value);
-    } catch (const Error& error) {
-        fail(error.code(), "warp: {}", error.what());
-    }
+std::string matrix_objection(const Value& value) {
+    const bool is_regular = std::isnormal(determinant(matrix_of(std::get<std::vector<double>>(value))));
+    return is_regular ? "" : "has no inverse, so it flattens the picture to a line";
+}
+
+std::string corners_objection(const Value& value) {
+    return is_convex(std::get<std::vector<double>>(value))
+               ? ""
+               : "must go round a convex shape: top left, top right, bottom right, bottom left";
 }
 
 class Homography : public CLImageHandler {
 public:
     using CLImageHandler::CLImageHandler;
-
-    void set(std::string_view name, const Value& value) override {
-        const Value checked = value == Value() ? value : check_named(parameter(name), value);
-        if (const auto* numbers = std::get_if<std::vector<double>>(&checked)) {
-            if (name == "matrix" && !std::isnormal(determinant(matrix_of(*numbers))))
-                fail(ErrorCode::InvalidArgument,
-                     "warp: matrix has no inverse, so it flattens the picture to a line");
-            if (name == "corners" && !is_convex(*numbers))
-                fail(ErrorCode::InvalidArgument,
-                     "warp: corners must go round a convex shape: top left, top right, bottom right, bottom "
-                     "left");
-        }
-        CLImageHandler::set(name, value);
-    }
 
     void check() const override {
         if (const auto now = settings(); now->is_set("matrix") && now->is_set("corners"))
@@ -131,7 +120,8 @@ HandlerInfo warp_handler() {
               .minimum = -1e9,
               .maximum = 1e9,
               .lengths = {6, 9},
-              .live = true},
+              .live = true,
+              .objection = matrix_objection},
              {.name = "inverse",
               .type = Type::Switch,
               .help = "The matrix runs from output to input",
@@ -144,7 +134,8 @@ HandlerInfo warp_handler() {
               .minimum = -1e6,
               .maximum = 1e6,
               .lengths = {8},
-              .live = true},
+              .live = true,
+              .objection = corners_objection},
              size_parameter("width", "Output columns; else the input's"),
              size_parameter("height", "Output rows; else what keeps the shape"),
              method_parameter()},

@@ -72,55 +72,83 @@ Time Clip::time_of(int64_t index) const {
     return Time(std::llround(1e9L * index * rate_.den / rate_.num));
 }
 
-std::optional<Frame> Clip::read_first() {
+void Clip::widen(int64_t before, int64_t after) {
+    before_ = std::min(before, start_index());
+    after_ = after;
+}
+
+std::optional<Time> Clip::start_time() const {
     const Time* time = std::get_if<Time>(&selection_.start);
-    if (time && info_.time_base) {
-        const Time start = info_.first_timestamp + *time - start_tolerance;
-        reader_->approach(start);
+    if (!time || !info_.time_base) return std::nullopt;
+    return info_.first_timestamp + *time - start_tolerance;
+}
+
+std::optional<Frame> Clip::read_first() {
+    given_in_pass_ = 0;
+    if (const auto start = start_time()) {
+        // Timestamps are rounded, so the margin has half a frame to spare.
+        const Time from = *start - (before_ > 0 ? time_of(before_) + time_of(1) / 2 : Time{});
+        reader_->approach(from);
         auto frame = reader_->read();
-        while (frame && frame->timestamp < start && !options_.stop.stop_requested()) frame = reader_->read();
+        while (frame && frame->timestamp < from && !options_.stop.stop_requested()) frame = reader_->read();
         return frame;
     }
-    for (int64_t left = start_index(); left > 0; --left)
+    for (int64_t left = start_index() - before_; left > 0; --left)
         if (options_.stop.stop_requested() || !reader_->skip()) return std::nullopt;
     return reader_->read();
 }
 
+std::optional<Frame> Clip::read_next() {
+    if (given_ == 0) return read_first();
+    if (auto frame = reader_->read(); frame || !selection_.loop) return frame;
+    reader_ = open_reader(path_, options_);
+    reader_->use_device(context_);
+    return read_first();
+}
+
 std::optional<Frame> Clip::read() {
-    if (given_ == selection_.frames || options_.stop.stop_requested()) return std::nullopt;
-    if (given_ > 0) {
-        if (const auto frame = reader_->read()) return finish(*frame, false);
-        reached_end_ = !selection_.loop;
-        if (reached_end_) return std::nullopt;
-        reader_ = open_reader(path_, options_);
-        reader_->use_device(context_);
-    }
-    const auto frame = read_first();
-    if (options_.stop.stop_requested()) return std::nullopt;
-    if (frame) return finish(*frame, true);
+    const bool has_all = selected_ == selection_.frames;
+    if ((has_all && after_-- <= 0) || options_.stop.stop_requested()) return std::nullopt;
+    if (const auto frame = read_next()) return finish(*frame);
+    if (has_all || options_.stop.stop_requested()) return std::nullopt;
+    reached_end_ = selected_ > 0 && !selection_.loop;
+    if (reached_end_) return std::nullopt;
     const auto length = reader_->info().frames;
     if (start_index() == 0) fail(ErrorCode::BadData, "{} has no frame", input_name(path_));
     fail(ErrorCode::BadData, "--start is past the end of {}{}", input_name(path_),
          length ? format(", whose frames are 0 to {}", *length - 1) : "");
 }
 
-Frame Clip::finish(const Frame& frame, bool is_first_of_pass) {
+bool Clip::is_selected(const Frame& frame) const {
+    if (selected_ > 0) return selected_ != selection_.frames;
+    const auto start = start_time();
+    return start ? frame.timestamp >= *start : given_ >= before_;
+}
+
+Frame Clip::finish(const Frame& frame) {
     Frame result(with_color(frame.format(), options_.color), {frame.planes().begin(), frame.planes().end()});
     result.metadata = frame.metadata;
     result.capture = frame.capture;
     result.ready = frame.ready;
     Time timestamp = time_of(given_);
     Time duration = time_of(given_ + 1) - timestamp;
+    Time source_time = time_of(start_index() - before_ + given_in_pass_);
     if (info_.time_base && frame.timestamp) {
-        if (is_first_of_pass && (given_ > 0 || start_index() > 0)) shift_ = end_ - *frame.timestamp;
+        if (given_in_pass_ == 0 && (given_ > 0 || start_index() > 0)) shift_ = end_ - *frame.timestamp;
         timestamp = *frame.timestamp + shift_;
         duration = frame.duration.value_or(duration);
-        result.metadata[std::string(source_time_key)] = {Seconds(*frame.timestamp).count()};
+        source_time = *frame.timestamp;
     }
+    result.metadata[std::string(source_time_key)] = {Seconds(source_time).count()};
+    if (is_selected(frame))
+        ++selected_;
+    else
+        result.metadata[std::string(margin_key)] = {1};
     result.timestamp = timestamp;
     result.duration = duration;
     end_ = timestamp + duration;
     ++given_;
+    ++given_in_pass_;
     return result;
 }
 

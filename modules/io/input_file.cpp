@@ -51,6 +51,9 @@ size_t InputFile::read_descriptor(void* bytes, size_t count) const {
         pollfd readable{descriptor_, POLLIN, 0};
         if (!size_ && poll(&readable, 1, stop_check_ms) <= 0) continue;
         const ssize_t got = ::read(descriptor_, bytes, count);
+        if (got == 0 && count > 0 && size_ &&
+            std::cmp_less(lseek(descriptor_, 0, SEEK_CUR), origin_ + *size_))
+            fail(ErrorCode::Io, "{} shrank while it was being read", name());
         if (got >= 0) return got;
         if (errno != EINTR && errno != EAGAIN) fail_system("read", name());
     }

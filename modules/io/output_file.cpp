@@ -31,6 +31,10 @@ fs::path follow_links(fs::path path) {
     return path;
 }
 
+std::string path_of(int descriptor) {
+    return format("/proc/self/fd/{}", descriptor);
+}
+
 }  // namespace
 
 void fail_exists(const std::string& name) {
@@ -67,6 +71,11 @@ void OutputFile::open_temporary(const std::string& path) {
     target_ = target;
     // Beside the target, since a rename cannot cross file systems.
     temporary_ = target.parent_path() / format(".clumen-{:08x}.part", std::random_device{}());
+    // A file with no name goes with its process, however that ends. Not every file system has them.
+    descriptor_ = open((target.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, DEFFILEMODE);
+    is_unnamed_ = descriptor_ >= 0 && access(path_of(descriptor_).c_str(), F_OK) == 0;
+    if (is_unnamed_) return;
+    if (descriptor_ >= 0) close(descriptor_);
     const std::scoped_lock lock(unfinished_mutex);
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
     if (descriptor_ < 0) fail_system("write", name_);
@@ -98,6 +107,14 @@ int64_t OutputFile::seek(int64_t offset, int whence) {
 }
 
 void OutputFile::commit() {
+    if (is_unnamed_) {
+        // A link cannot replace a file, so it takes the temporary name first.
+        const std::scoped_lock lock(unfinished_mutex);
+        if (linkat(AT_FDCWD, path_of(descriptor_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) !=
+            0)
+            fail_system("write", name_);
+        unfinished.insert(temporary_);
+    }
     // Network file systems report a full disk as late as this.
     if (close(std::exchange(descriptor_, -1)) != 0) fail_system("write", name_);
     if (is_stream()) return;

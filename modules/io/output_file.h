@@ -38,6 +38,8 @@ private:
 
     std::string name_;
     bool overwrite_;
+    /// It gets the temporary name only at `commit`.
+    bool is_unnamed_ = false;
     std::string target_;
     std::string temporary_;
     int descriptor_ = -1;

@@ -46,8 +46,6 @@ bool UncompressedReader::count_frame(size_t bytes_got) {
         ++frames_passed_;
         return true;
     }
-    if (file_.position() < file_.size())
-        fail(ErrorCode::Io, "{} shrank while it was being read", file_.name());
     if (!file_.stopped()) report_remainder(frames_passed_, bytes_got);
     return false;
 }

@@ -14,7 +14,7 @@ constexpr double usual_pedestal = 64;
 constexpr double ignored_share = 0.002;
 
 /// Of green, or of red and blue together.
-struct Levels {
+struct DarkLevels {
     double darkest = 0;
     double mean = 0;
 };
@@ -28,7 +28,7 @@ double darkest_of(std::span<const int64_t> counts) {
 
 /// Even the darkest place has some light, and light gives green more than red and blue. So the pedestal is
 /// where the line from the mean colour through the darkest one reaches equal channels.
-double pedestal_of(Levels weak, Levels green) {
+double pedestal_of(DarkLevels weak, DarkLevels green) {
     const double ratio =
         std::clamp((weak.mean - weak.darkest) / std::max(green.mean - green.darkest, 1.0), 0.3, 0.75);
     const double level = weak.darkest - std::max(green.darkest - weak.darkest, 0.0) * ratio / (1 - ratio);
@@ -49,7 +49,7 @@ struct Estimator {
         if (frame.index == 0) *this = {unit, bins, usual_pedestal};
         const auto counts = integers.last(2 * bins);
         const double blocks = std::reduce(counts.begin(), counts.end());
-        std::array<Levels, 2> levels{{{darkest_of(counts.first(bins))}, {darkest_of(counts.last(bins))}}};
+        std::array<DarkLevels, 2> levels{{{darkest_of(counts.first(bins))}, {darkest_of(counts.last(bins))}}};
         for (size_t i = 0; i < integers.size() - counts.size(); ++i)
             levels[i % 2].mean += integers[i] / (65536 * blocks * unit);
         if (levels[0].darkest < darkest) *this = {unit, levels[0].darkest, pedestal_of(levels[0], levels[1])};

@@ -80,11 +80,11 @@ void ControlLink::warn_of_unused(const Settings& settings, std::initializer_list
         if (settings.is_set(name)) graph_.warn(format("{}: {} has no effect with algorithm=", name_, name));
 }
 
-void ControlLink::add_loop(ControlLoop loop, bool measured) {
-    graph_.add(
-        HostStep{.label = name_ + " control",
-                 .statistics = measured ? std::optional(probe().statistics()) : std::nullopt,
-                 .run = LoopRunner{std::move(loop), measured ? probe_ : std::nullopt, own_algorithm_}});
+void ControlLink::add_loop(ControlLoop loop, bool measured, bool adapts) {
+    graph_.add(HostStep{.label = name_ + " control",
+                        .statistics = measured ? std::optional(probe().statistics()) : std::nullopt,
+                        .run = LoopRunner{std::move(loop), measured ? probe_ : std::nullopt, own_algorithm_},
+                        .history = adapts ? std::nullopt : std::optional(0)});
 }
 
 Picture ControlLink::pass_on(Picture output) {
@@ -134,6 +134,13 @@ std::vector<Parameter> with_control_parameters(std::vector<Parameter> own) {
     return own;
 }
 
+std::string rectangle_objection(const Value& value) {
+    const auto& box = std::get<std::vector<double>>(value);
+    const bool fits =
+        std::min(box[2], box[3]) >= 0.001 && std::max(box[0] + box[2], box[1] + box[3]) <= 1.001;
+    return fits ? "" : "is empty or reaches past the edge";
+}
+
 Parameter region_parameter(std::string help, const Region& initial) {
     return {.name = "region",
             .type = Parameter::Type::List,
@@ -141,7 +148,8 @@ Parameter region_parameter(std::string help, const Region& initial) {
             .initial = std::vector{initial.x, initial.y, initial.width, initial.height},
             .maximum = 1,
             .lengths = {4},
-            .live = true};
+            .live = true,
+            .objection = rectangle_objection};
 }
 
 Region region_of(const Settings& settings) {

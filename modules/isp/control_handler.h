@@ -34,8 +34,8 @@ public:
 
     /// Each stream starts with a fresh copy of `loop`, and a new plan starts a stream. What must outlast that
     /// belongs to the handler, and only a running loop may touch it: `expand` also runs just to explain a
-    /// plan.
-    void add_loop(ControlLoop loop, bool measured);
+    /// plan. A loop `adapts` if the picture that it makes of a frame depends on earlier frames.
+    void add_loop(ControlLoop loop, bool measured, bool adapts);
     /// Offers the probe to the next handler, if it gets `output` as it is.
     Picture pass_on(Picture output);
 
@@ -74,6 +74,9 @@ SensorLimits limits_of(const FrameState& frame);
 
 /// `own`, and then `algorithm`, `algorithm-options` and `tuning`.
 std::vector<Parameter> with_control_parameters(std::vector<Parameter> own);
+
+/// For `Parameter::objection`, of an x, y, width and height that are parts of a whole.
+std::string rectangle_objection(const Value& value);
 
 /// A live `region=x,y,width,height`.
 Parameter region_parameter(std::string help, const Region& initial);

@@ -44,7 +44,7 @@ bool meters_regions(const Settings& settings) {
 }
 
 /// Fixing both time and gain takes over from a mode that was only the default.
-std::string mode_of(const Settings& settings) {
+std::string exposure_mode(const Settings& settings) {
     const bool all_fixed = number_if_any(settings, "time") && number_if_any(settings, "gain");
     return all_fixed && !settings.is_set("mode") ? "manual" : settings.text("mode");
 }
@@ -86,7 +86,7 @@ struct ExposureLoop {
     void operator()(const FrameState& frame, const FrameStatistics* statistics) {
         const Settings& settings = frame.settings;
         const SensorSettings& taken = frame.capture.settings;
-        const std::string mode = mode_of(settings);
+        const std::string mode = exposure_mode(settings);
         warn_if_no_camera(frame);
         aim.timed = taken.exposure.has_value();
         const bool held =
@@ -196,7 +196,7 @@ public:
         if (vendor) link.warn_of_unused(settings, {"metering", "region", "protect-highlights", "flicker"});
         link.add_loop(ExposureLoop{link.shading(tuning(settings)), link.comes_after("white-balance"), vendor,
                                    memory_, Subjects(graph, picture, meters_regions(settings))},
-                      measured);
+                      measured, /*adapts=*/measured && !number_if_any(settings, "digital-gain"));
         const auto derive = [](const FrameState& frame) {
             const double gain = frame.notes.at(keys::digital_gain)[0];
             return std::vector<double>{gain, 0, gain, 0, gain, 0, gain, 0};

@@ -10,7 +10,7 @@ namespace clumen {
 namespace {
 
 /// Setting a position takes over from a mode that was only the default.
-std::string mode_of(const Settings& settings) {
+std::string focus_mode(const Settings& settings) {
     return settings.is_set("position") && !settings.is_set("mode") ? "manual" : settings.text("mode");
 }
 
@@ -48,9 +48,9 @@ struct FocusLoop {
         auto& [search, mode, region, position, warned] = *memory;
         const bool stands =
             search && search->state() != FocusState::Searching && position == frame.capture.settings.focus;
-        const bool same_aim = mode == mode_of(frame.settings) && region == region_of(frame.settings);
+        const bool same_aim = mode == focus_mode(frame.settings) && region == region_of(frame.settings);
         if (!same_aim || (frame.index == 0 && !stands)) search.reset();
-        mode = mode_of(frame.settings);
+        mode = focus_mode(frame.settings);
         region = region_of(frame.settings);
         position = frame.capture.settings.focus;
     }
@@ -87,14 +87,14 @@ public:
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const bool always = settings.enabled("measure");
-        const bool measured = always || mode_of(settings) != "manual";
+        const bool measured = always || focus_mode(settings) != "manual";
         replan_for(measured ? std::set<std::string>{} : std::set<std::string>{"auto", "once"});
         ControlLink link(graph, picture, info().name);
         if (measured)
             link.probe().measure_sharpness(always ? Probe::Sharpness::Always : Probe::Sharpness::WithLens);
         const VendorStep vendor = link.vendor_step(settings, &clumen_control_algorithm::focus);
-        if (vendor && mode_of(settings) == "auto" && !always) link.warn_of_unused(settings, {"region"});
-        link.add_loop(FocusLoop{vendor, memory_}, measured);
+        if (vendor && focus_mode(settings) == "auto" && !always) link.warn_of_unused(settings, {"region"});
+        link.add_loop(FocusLoop{vendor, memory_}, measured, /*adapts=*/false);
         return link.pass_on(std::move(picture));
     }
 

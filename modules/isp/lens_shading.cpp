@@ -4,6 +4,7 @@
 #include <clumen/pipeline/graph.h>
 
 #include "modules/control/upstream.h"
+#include "modules/isp/control_handler.h"
 #include "modules/isp/shading_view.h"
 #include "modules/tuning/tuned_handler.h"
 
@@ -21,7 +22,7 @@ Stage radial_stage(const Picture& picture, const SensorView& view, const Tuning&
     const auto derive = [=, order = picture.order, tuned = tuning.shading_radial](const FrameState& frame) {
         std::vector<double> k;
         for (int site = 0; site < 4; ++site) {
-            const size_t colour = colour_at(order, site);
+            const size_t colour = color_at(order, site);
             for (size_t term = 0; term < 2; ++term) {
                 double value = tuned ? (*tuned)[colour][term] : 0;
                 if (frame.settings.is_set("radial")) {
@@ -63,7 +64,7 @@ Stage grid_stage(const Picture& picture, const SensorView& view,
             for (int row = 0; row < rows; ++row)
                 for (int block = 0; block < pitch; ++block)
                     stage.table.push_back(
-                        gain(colours[colour_at(picture.order, site)], row, 2 * block + site % 2));
+                        gain(colours[color_at(picture.order, site)], row, 2 * block + site % 2));
     return stage;
 }
 
@@ -78,9 +79,6 @@ public:
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         const auto& area = settings.list("area");
-        if (std::min(area[2], area[3]) < 0.001 || std::max(area[0] + area[2], area[1] + area[3]) > 1.001)
-            fail(ErrorCode::InvalidArgument, "lens-shading: area={} is empty or reaches past the sensor",
-                 to_string(area));
         const auto tuned = tuning(settings);
         const bool given = settings.is_set("radial");
         if (!given && !tuned->shading_grid && !tuned->shading_radial) {
@@ -127,7 +125,8 @@ HandlerInfo lens_shading_handler() {
               .help = "The part of the sensor that the input shows: x, y, width and height, from 0 to 1",
               .initial = ShadingAhead().area,
               .maximum = 1,
-              .lengths = {4}},
+              .lengths = {4},
+              .objection = rectangle_objection},
              tuning_parameter()},
         .create = create_handler<LensShading>,
     };

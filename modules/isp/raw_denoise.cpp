@@ -77,16 +77,17 @@ public:
                      const FrameNoise noise = noise_of.modelled(frame);
                      return std::vector{noise.slope(1), noise.offset(1), noise_of.upstream.saturation(frame)};
                  }});
-        graph.add(HostStep{.label = "noise level", .run = [=](const FrameState& frame, auto /*statistics*/) {
-                               frame.metadata[keys::noise] = {noise_of(frame).codes_at_mid_grey()};
-                           }});
+        const auto report = [=](const FrameState& frame, auto /*statistics*/) {
+            frame.metadata[keys::noise] = {noise_of(frame).codes_at_mid_grey()};
+        };
+        graph.add(HostStep{.label = "noise level", .run = report, .history = 0});
 
         const auto derive = [=, order = picture.order](const FrameState& frame) {
             const FrameNoise noise = noise_of(frame);
             const double scale = cut_off * std::pow(frame.settings.number("strength"), 2);
             std::vector<double> k;
             for (int site = 0; site < 4; ++site) {
-                const int colour = colour_at(order, site);
+                const int colour = color_at(order, site);
                 k.insert(k.end(), {scale * noise.slope(colour), scale * noise.offset(colour) + 1e-20});
             }
             return k;

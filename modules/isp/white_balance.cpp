@@ -112,7 +112,7 @@ Planes balance(Graph& graph, const Picture& picture, bool clip) {
     for (int channel = 0; const Plane& plane : picture.planes) {
         std::array<int, 4> colours{channel, channel, channel, channel};
         for (int site = 0; picture.model == ColorModel::Mosaic && site < 4; ++site)
-            colours[site] = colour_at(picture.order, site);
+            colours[site] = color_at(picture.order, site);
         const auto derive = [colours](const FrameState& frame) {
             const std::vector<double>& gains = frame.notes.at(keys::white_balance_gains);
             std::vector<double> k;
@@ -161,7 +161,7 @@ public:
 
         link.add_loop(
             BalanceLoop{usual_mode, as_shot, checked, locus, {locus, link.shading(tuned)}, vendor, last_},
-            measured);
+            measured, /*adapts=*/measured);
         picture.planes = balance(graph, picture, settings.text("highlights") == "clip");
         return link.pass_on(std::move(picture));
     }

@@ -1,9 +1,9 @@
 // The kinds of file that `parse_rig` reads.
 #pragma once
 
+#include "modules/common/json_field.h"
 #include "modules/lens/document.h"
 #include "modules/lens/rig.h"
-#include "modules/tuning/json_field.h"
 
 namespace clumen::lens {
 

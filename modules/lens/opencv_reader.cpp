@@ -27,7 +27,7 @@ void read_camera_matrix(const Document& document, Lens& lens) {
         document.find({"camera_matrix", "K", "intrinsic_matrix", "intrinsics", "intrinsic", "mtx"});
     if (!entry)
         fail(ErrorCode::BadData,
-             "it has no camera_matrix or K, so it is neither OpenCV's nor ROS's; docs/lenses.md lists what "
+             "it has no camera_matrix or K, so it is neither OpenCV's nor ROS's; docs/rigs.md lists what "
              "is read");
     const auto m = read_matrix(*entry).m;
     if (m[0] <= 0 || m[4] <= 0) entry->refuse("has no focal lengths, as for a camera that is not calibrated");

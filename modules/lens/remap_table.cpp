@@ -1,6 +1,7 @@
 #include "modules/lens/remap_table.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -15,9 +16,9 @@ namespace {
 
 int read_count(std::string_view word, std::string_view what, int least, int most) {
     const auto value = parse_number(trim(word));
-    if (!value || *value < least || *value > most)
-        fail(ErrorCode::BadData, "its {} is '{:.20}', but must be from {} to {}", what, trim(word), least,
-             most);
+    if (!value || *value < least || *value > most || *value != std::floor(*value))
+        fail(ErrorCode::BadData, "its {} is '{:.20}', but must be a whole number from {} to {}", what,
+             trim(word), least, most);
     return static_cast<int>(*value);
 }
 
@@ -159,7 +160,8 @@ NumberArray remap_table(std::vector<NumberArray> arrays) {
     table.values.reserve(count_of(table));
     for (size_t i = 0; i < second.values.size(); ++i) {
         // OpenCV's second fixed-point map has five bits of x's fraction, and above them five of y's.
-        const int bits = is_fixed_point ? static_cast<int>(second.values[i]) : 0;
+        const float code = second.values[i];
+        const int bits = is_fixed_point && std::abs(code) <= UINT16_MAX ? static_cast<int>(code) : 0;
         table.values.push_back(first.values[i * first.channels] + (bits & 31) / 32.0F);
         table.values.push_back(is_fixed_point ? first.values[2 * i + 1] + (bits >> 5 & 31) / 32.0F
                                               : second.values[i]);

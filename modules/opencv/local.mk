@@ -7,7 +7,7 @@ pkgconfig_DATA += pkgconfig/clumen-opencv.pc
 
 lib_LTLIBRARIES += libclumen-opencv.la
 libclumen_opencv_la_CPPFLAGS = $(AM_CPPFLAGS) $(opencv_cppflags)
-libclumen_opencv_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libclumen_opencv_la_LDFLAGS = $(library_flags)
 libclumen_opencv_la_LIBADD = libclumen.la xcore/libtext.la $(OPENCV_CORE_LIBS) $(OPENCL_LIBS)
 libclumen_opencv_la_SOURCES = \
 	modules/opencv/mat.cpp \

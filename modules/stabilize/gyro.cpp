@@ -50,9 +50,10 @@ double Gyro::add(double position, const Measurement& seen) {
     const double time = time_of(position);
     if (!is_first && time > time_) period_ = time - time_;
     if (is_first && fit_ && !covers(time))
-        fail(ErrorCode::BadData,
-             "stabilize: {} runs from {:.3f} to {:.3f} s, but the first frame is at {:.3f}; check offset",
-             setup_->name, setup_->log->start(), setup_->log->end(), time + fit_->offset);
+        fail(
+            ErrorCode::BadData,
+            "stabilize: {} runs from {:.3f} to {:.3f} s, but the first frame is at {:.3f}; check gyro-offset",
+            setup_->name, setup_->log->start(), setup_->log->end(), time + fit_->offset);
     if (!setup_->is_complete()) sync_.add(time, seen.motion);
     if (sync_.fit()) adopt(*sync_.fit());
     if (fit_ && seen.motion) learn_readout(time, seen);
@@ -99,14 +100,15 @@ void Gyro::report(double time) {
         return log(
             LogLevel::Warning,
             format("stabilize: {} does not match the picture at any offset within {} s of {}{}, so the "
-                   "picture is tracked instead; check that it belongs to this video, or raise search",
+                   "picture is tracked instead; check that it belongs to this video, or raise gyro-search",
                    setup_->name, setup_->reach, setup_->offset, setup_->axes ? " with these axes" : ""));
     const double focal = optics_.focal();
     log(LogLevel::Info,
-        format("stabilize: {} explains {:.0f}% of the shake, with offset={:.4f} axes={} units={:.6g} "
-               "fov={:.1f} readout={:.1f}",
+        format("stabilize: {} explains {:.0f}% of the shake, with gyro-offset={:.4f} gyro-axes={} "
+               "gyro-units={:.6g} "
+               "fov={:.1f} readout={:.4f}",
                setup_->name, 100 * fit_->explained, fit_->offset - readout() / 2, fit_->axes.text(), unit_,
-               2 * lens::degrees(std::atan(extent_.width / (2 * focal))), 1000 * readout()));
+               2 * lens::degrees(std::atan(extent_.width / (2 * focal))), readout()));
 }
 
 bool Gyro::covers(double time) const {
@@ -133,7 +135,7 @@ void Gyro::describe(Metadata& metadata) const {
     metadata["stabilize.gyro-offset"] = {fit_->offset - readout() / 2};
     metadata["stabilize.gyro-axes"] = {axes.x, axes.y, axes.z};
     metadata["stabilize.focal"] = {optics_.focal()};
-    metadata["stabilize.readout"] = {1000 * readout()};
+    metadata["stabilize.readout"] = {readout()};
 }
 
 }  // namespace clumen::stabilize

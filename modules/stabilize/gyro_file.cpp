@@ -108,7 +108,8 @@ std::vector<size_t> find_columns(const NumberTable& table) {
         if (column != named[0] && table.is_numeric(column)) others.push_back(column);
     if (others.size() != 4)
         fail(ErrorCode::BadData,
-             "{}: it is not clear which of its {} columns are the gyro's; give columns=TIME,X,Y,Z, by name "
+             "{}: it is not clear which of its {} columns are the gyro's; give gyro-columns=TIME,X,Y,Z, by "
+             "name "
              "or number",
              table.name(), table.columns());
     return others;
@@ -140,7 +141,7 @@ GyroLog parse_gyro_log(std::string_view name, std::string_view bytes, std::strin
             used.push_back(given_column(table, lowercase(trim(word))));
     if (used.size() != 4)
         fail(ErrorCode::InvalidArgument,
-             "columns takes four names or numbers, for the time, x, y and z, not '{}'", columns);
+             "gyro-columns takes four names or numbers, for the time, x, y and z, not '{}'", columns);
 
     std::vector<Vec3> rates;
     rates.reserve(table.rows());

@@ -30,10 +30,11 @@ GyroAxes GyroAxes::parse(std::string_view text) {
         if (word.size() == 1) axes.index[i] = word[0] - 'x';
     }
     if (!std::ranges::is_permutation(axes.index, GyroAxes().index))
-        fail(ErrorCode::InvalidArgument,
-             "stabilize: axes names the gyro's axes that point right, down and forward, each once, as in "
-             "-y,-x,-z; not '{}'",
-             text);
+        fail(
+            ErrorCode::InvalidArgument,
+            "stabilize: gyro-axes names the gyro's axes that point right, down and forward, each once, as in "
+            "-y,-x,-z; not '{}'",
+            text);
     return axes;
 }
 

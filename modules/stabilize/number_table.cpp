@@ -12,6 +12,8 @@ namespace clumen::stabilize {
 namespace {
 
 constexpr size_t most_columns = 256;
+constexpr size_t most_cells = 50'000'000;
+constexpr size_t most_titles = 10'000;
 
 std::vector<std::string> fields_of(std::string_view line, char separator) {
     std::vector<std::string> fields(1);
@@ -82,6 +84,8 @@ NumberTable::NumberTable(std::string_view name, std::string_view bytes, size_t l
         ++number;
         if (!separator && !is_comment(line)) separator = separator_of(line, least_columns);
         if (!separator) titles.push_back(line);
+        if (titles.size() > most_titles)
+            fail(ErrorCode::BadData, "{} has no row of numbers in its first {} lines", name, most_titles);
         if (!separator || is_comment(line) || trim(line).empty()) continue;
         std::vector<double> row = numbers_of(line, separator);
         if (lines_.empty()) headings_.resize(row.size());
@@ -103,6 +107,8 @@ void NumberTable::add_row(std::vector<double> row, size_t line) {
     if (row.size() > columns() && !std::isnan(row[columns()]))
         fail(ErrorCode::BadData, "{}:{}: there are {} columns here, and {} in line {}", name_, line,
              row.size(), columns(), lines_[0]);
+    if (cells_.size() + columns() > most_cells)
+        fail(ErrorCode::BadData, "{}:{}: it is over the limit of {} cells", name_, line, most_cells);
     row.resize(columns(), NAN);
     cells_.insert(cells_.end(), row.begin(), row.end());
     lines_.push_back(line);

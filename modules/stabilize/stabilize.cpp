@@ -14,8 +14,8 @@ namespace {
 using namespace stabilize;
 using Counts = std::span<const int64_t>;
 
-std::optional<double> number_if_set(const Settings& settings, std::string_view name, double factor = 1) {
-    return settings.is_set(name) ? std::optional(settings.number(name) * factor) : std::nullopt;
+std::optional<double> number_if_set(const Settings& settings, std::string_view name) {
+    return settings.is_set(name) ? std::optional(settings.number(name)) : std::nullopt;
 }
 
 Extent extent_of(const Picture& picture) {
@@ -36,20 +36,21 @@ std::shared_ptr<const GyroSetup> load_gyro(GyroLoader& loader, const Settings& s
                                            const Extent& extent) {
     if (!settings.is_set("gyro")) return nullptr;
     const std::string& file = settings.text("gyro");
-    GyroSetup setup{.name = file,
-                    .log = loader.load(file, settings.is_set("columns") ? settings.text("columns") : ""),
-                    .offset = number_if_set(settings, "offset").value_or(0),
-                    .reach = number_if_set(settings, "search").value_or(settings.is_set("offset") ? 0 : 2),
-                    .readout = number_if_set(settings, "readout", 1e-3)};
+    GyroSetup setup{
+        .name = file,
+        .log = loader.load(file, settings.is_set("gyro-columns") ? settings.text("gyro-columns") : ""),
+        .offset = number_if_set(settings, "gyro-offset").value_or(0),
+        .reach = number_if_set(settings, "gyro-search").value_or(settings.is_set("gyro-offset") ? 0 : 2),
+        .readout = number_if_set(settings, "readout")};
     if (settings.is_set("frame-times"))
         setup.frame_times =
             parse_frame_times(settings.text("frame-times"), read_file(settings.text("frame-times")));
-    if (settings.is_set("axes")) setup.axes = GyroAxes::parse(settings.text("axes"));
+    if (settings.is_set("gyro-axes")) setup.axes = GyroAxes::parse(settings.text("gyro-axes"));
     if (setup.log->unit() != 0) setup.unit = setup.log->unit();
-    if (const auto* word = std::get_if<std::string>(&settings.value("units")))
+    if (const auto* word = std::get_if<std::string>(&settings.value("gyro-units")))
         setup.unit = *word == "degrees" ? lens::radians(1) : 1;
-    else if (settings.is_set("units"))
-        setup.unit = settings.number("units");
+    else if (settings.is_set("gyro-units"))
+        setup.unit = settings.number("gyro-units");
     if (settings.is_set("fov"))
         setup.optics.emplace(
             extent, lens::Lens::rectilinear(extent.width, extent.height, settings.number("fov")).focal.x);
@@ -78,7 +79,7 @@ void add_steering(Graph& graph, const std::function<Stabilizer()>& start,
     const auto steer = [=](const FrameState& frame, Counts) {
         const Settings& now = frame.settings;
         const View view = (*state)->next(
-            {now.number("smoothing"), now.number("crop"), now.text("zoom") == "auto"}, frame.metadata);
+            {now.number("smoothing"), now.number("crop"), now.text("crop-mode") == "auto"}, frame.metadata);
         frame.notes["view"] = (*state)->optics().coefficients(view);
     };
     graph.add(HostStep{.label = "smooth the path", .frame_offset = lookahead - slack, .run = steer});
@@ -94,14 +95,15 @@ public:
 
     void check() const override {
         const auto now = settings();
-        for (const char* name : {"frame-times", "columns", "axes", "units", "offset", "search", "fov", "rig"})
+        for (const char* name : {"frame-times", "gyro-columns", "gyro-axes", "gyro-units", "gyro-offset",
+                                 "gyro-search", "fov", "rig"})
             if (now->is_set(name) && !now->is_set("gyro"))
                 fail(ErrorCode::InvalidArgument,
                      "stabilize: {} goes with a gyro log; give one with gyro=", name);
         if (now->is_set("rig") && now->is_set("fov"))
             fail(ErrorCode::InvalidArgument, "stabilize takes its lens from rig or from fov, but not both");
         check_camera_has_rig("stabilize", *now);
-        if (now->is_set("axes")) GyroAxes::parse(now->text("axes"));
+        if (now->is_set("gyro-axes")) GyroAxes::parse(now->text("gyro-axes"));
     }
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
@@ -112,7 +114,7 @@ public:
         }
         const Extent extent = extent_of(picture);
         const auto gyro = load_gyro(loader_, settings, extent);
-        const double readout = number_if_set(settings, "readout", 1e-3).value_or(0);
+        const double readout = number_if_set(settings, "readout").value_or(0);
         std::optional<Tracker> tracker;
         if (!gyro || !gyro->is_complete()) tracker.emplace(graph, picture);
         add_steering(
@@ -171,7 +173,7 @@ HandlerInfo stabilize_handler() {
               .minimum = 0,
               .maximum = 0.5,
               .live = true},
-             {.name = "zoom",
+             {.name = "crop-mode",
               .type = Type::Choice,
               .help = "auto crops as much as the shake calls for; fixed, always to the limit",
               .initial = "auto",
@@ -185,28 +187,29 @@ HandlerInfo stabilize_handler() {
               .maximum = 120},
              method,
              number("readout",
-                    "Milliseconds from a rolling shutter's first row to its last; else found with a gyro's "
+                    "Seconds from a rolling shutter's first row to its last; else found with a gyro's "
                     "offset, or 0",
-                    -100, 100),
+                    -0.1, 0.1),
              text("gyro", "A log of the camera's rates of turn, to use in place of tracking"),
              text("frame-times", "A file with each frame's time on the log's clock; else the stream's times"),
-             text("columns",
+             text("gyro-columns",
                   "Names or numbers of the log's time, x, y and z columns; else they are looked for"),
-             text("axes",
+             text("gyro-axes",
                   "The log's axes that point right, down and forward, such as -y,-x,-z; else found from the "
                   "picture"),
-             {.name = "units",
+             {.name = "gyro-units",
               .type = Type::Choice,
               .help = "The log's, a second, or how many radians one is; else its heading's, or found",
               .minimum = 1e-9,
               .maximum = 1000,
               .choices = {"radians", "degrees"}},
-             number("offset",
+             number("gyro-offset",
                     "Seconds to add to a frame's time to find it in the log; else found from the picture",
                     -86400, 86400),
-             number("search",
-                    "Seconds either side of offset to look for a better one; else 2, or 0 if offset is given",
-                    0, 60),
+             number(
+                 "gyro-search",
+                 "Seconds either side of gyro-offset to look for a better one; else 2, or 0 if that is given",
+                 0, 60),
              number("fov", "Degrees across the picture, for a gyro; else found from the picture", 1, 170),
              text("rig",
                   "In place of fov, the lens's calibration: a rig file, or OpenCV's, ROS's or OCamCalib's"),

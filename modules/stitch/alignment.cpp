@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 #include "modules/stitch/image_circle.h"
 
 namespace clumen::stitching {

@@ -17,7 +17,7 @@ constexpr float motion_cost = 0.5F;
 /// For being within `rim_steps` of a picture's edge, and for each step that one edge is nearer than the
 /// other.
 constexpr float rim_cost = 0.1F;
-constexpr float rim_steps = 4;
+constexpr float costly_rim_steps = 4;
 constexpr float lopsided_cost = 0.00015F;
 /// For leaving the last frame's path at all, and for each step away from it.
 constexpr float leaving_cost = 0.003F;
@@ -56,7 +56,7 @@ public:
             const float b = inside_[1][second + row];
             const float seen = std::min(std::max(std::min(a, b) - 1, 0.0F), 1.0F);
             difference[row] = unseen_difference + seen * (difference[row] - unseen_difference);
-            const float near_rim = std::min(std::max(1 - std::min(a, b) / rim_steps, 0.0F), 2.0F);
+            const float near_rim = std::min(std::max(1 - std::min(a, b) / costly_rim_steps, 0.0F), 2.0F);
             edges[row] = rim_cost * near_rim * near_rim + lopsided_cost * std::abs(a - b);
         }
 

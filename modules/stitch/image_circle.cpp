@@ -1,6 +1,6 @@
 #include "modules/stitch/image_circle.h"
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 namespace clumen::stitching {
 namespace {

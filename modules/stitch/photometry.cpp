@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 namespace clumen::stitching {
 namespace {

@@ -1,4 +1,5 @@
 #include <clumen/base/text.h>
+#include <clumen/pipeline/intake.h>
 
 #include "modules/common/files_named.h"
 #include "modules/common/warp_parameters.h"
@@ -65,6 +66,8 @@ public:
     std::vector<std::filesystem::path> files() const override { return files_named(*settings(), {"rig"}); }
 
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
+        if (!settings.is_set("rig"))
+            graph.shared<SpareInputs>().advice = "to stitch several, give rig=, from clumen calibrate stitch";
         auto [rig, pictures] =
             lens::take_rig_inputs(graph, picture, rig_for(picture, settings), info().accepts);
         std::vector<Thumbnail> thumbnails;
@@ -75,7 +78,7 @@ public:
         const auto stitcher = std::make_shared<Stitcher>(
             rig, Stitcher::Options{.align = settings.enabled("align"),
                                    .any_fov = !settings.is_set("fov") && !settings.is_set("rig"),
-                                   .exposure = settings.enabled("exposure"),
+                                   .exposure = settings.enabled("match"),
                                    .course = {settings.text("seam") == "auto", settings.enabled("parallax")},
                                    .gamma = picture.color.transfer.curve == Transfer::Linear ? 1 : 1 / 2.2});
         if (stitcher->seams().empty())
@@ -137,11 +140,11 @@ HandlerInfo stitch_handler() {
              size_parameter("width", "Output columns; else twice the rows, or what keeps the detail"),
              size_parameter("height", "Output rows; else half the columns"),
              angle_parameter("yaw",
-                             "Degrees to the right of the rig's front that the panorama's center looks"),
+                             "Degrees to the right of the rig's front that the panorama's centre looks"),
              angle_parameter("pitch", "Degrees up that it looks"),
              angle_parameter("roll", "Degrees clockwise that the view is turned"),
              switch_parameter("align", "Refines the poses and lenses from the overlap"),
-             switch_parameter("exposure", "Evens out exposure, color and vignetting"),
+             switch_parameter("match", "Evens out exposure, colour and vignetting"),
              switch_parameter("parallax", "Shifts near things so that they meet on the seam"),
              {.name = "seam",
               .type = Type::Choice,

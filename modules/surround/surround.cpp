@@ -56,9 +56,10 @@ Outline outline_of(const Rig& rig, const Settings& settings) {
 Planes add_vehicle(Graph& graph, const Planes& ground, const Viewer& viewer, const Settings& settings) {
     const Vec2 size = viewer.vehicle.half_size * 2;
     const double pixels_per_metre = viewer.size.width / viewer.span;
-    const Sprite sprite = settings.is_set("picture")
-                              ? Sprite::load_png(settings.text("picture")).shrunk(size.x * pixels_per_metre)
-                              : Sprite::drawn(size, pixels_per_metre);
+    const Sprite sprite =
+        settings.is_set("vehicle-picture")
+            ? Sprite::load_png(settings.text("vehicle-picture")).shrunk(size.x * pixels_per_metre)
+            : Sprite::drawn(size, pixels_per_metre);
     const auto [red, green, blue] = sprite.rim_color();
     const double corner = 0.3 * std::min(size.x, size.y);
     const std::vector<double> shape{size.x / 2,          size.y / 2, corner, sprite.width + 2.0,
@@ -85,7 +86,7 @@ public:
     using CLImageHandler::CLImageHandler;
 
     std::vector<std::filesystem::path> files() const override {
-        return files_named(*settings(), {"rig", "picture"});
+        return files_named(*settings(), {"rig", "vehicle-picture"});
     }
 
     Picture expand(Graph& graph, Picture first, const Settings& settings) override {
@@ -166,7 +167,7 @@ HandlerInfo surround_handler() {
               .minimum = -100,
               .maximum = 100,
               .lengths = {4}},
-             {.name = "picture",
+             {.name = "vehicle-picture",
               .type = Type::Text,
               .help = "A PNG of it from above, front at the top; else a plain car"},
              size_parameter("width", "Output columns; else 1000, or 1280 for the bowl"),

@@ -1,7 +1,7 @@
 // The kinds of tuning file, and what they share.
 #pragma once
 
-#include "modules/tuning/json_field.h"
+#include "modules/common/json_field.h"
 #include "modules/tuning/tuning.h"
 
 namespace clumen {

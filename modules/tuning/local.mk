@@ -2,8 +2,6 @@
 noinst_LTLIBRARIES += modules/tuning/libtuning.la
 modules_tuning_libtuning_la_SOURCES = \
 	modules/tuning/dialects.h \
-	modules/tuning/json_field.cpp \
-	modules/tuning/json_field.h \
 	modules/tuning/own_reader.cpp \
 	modules/tuning/own_writer.cpp \
 	modules/tuning/piecewise_linear.h \

@@ -23,7 +23,7 @@ std::shared_ptr<const Tuning> load_tuning(const std::filesystem::path& file) {
     static std::string last_bytes;
     static std::shared_ptr<const Tuning> last;
 
-    std::string bytes = read_file(file);
+    std::string bytes = read_file(file, JsonField::most_mebibytes);
     const std::scoped_lock lock(mutex);
     if (!last || bytes != last_bytes) {
         last = std::make_shared<Tuning>(parse_tuning(file.string(), bytes));

@@ -138,6 +138,9 @@ void check_group(const Declaration& declaration) {
 bool read_line(std::string_view text, Declaration& declaration) {
     std::vector<ParsedHandler> parsed = parse_pipeline(text);
     if (parsed.size() != 1) fail(ErrorCode::InvalidArgument, "write one declaration a line, and quote a '!'");
+    constexpr size_t most_declarations = 256;
+    if (declaration.parameters.size() + declaration.tunables.size() > most_declarations)
+        fail(ErrorCode::InvalidArgument, "there are over {} parameters and tunes", most_declarations);
     ParsedHandler& line = parsed[0];
     line.name = lowercase(line.name);
     const bool is_stage = std::ranges::count(kind_names, line.name) > 0;

@@ -44,7 +44,7 @@ public:
 
     void set(std::string_view name, const Value& value) override {
         const std::scoped_lock lock(mutex_);
-        if (name == "file") take(load(std::get<std::string>(parameter(name).check(value))));
+        if (name == "file") take(load(std::get<std::string>(parameter(name).check(value, info().name))));
         if (name == "file" || name == "watch") return CLImageHandler::set(name, value);
         // Until there is a file, nothing says what its parameters are.
         if (latest_) latest_->set(name, value);

@@ -5,7 +5,7 @@
 
 namespace clumen::interop {
 
-/// The ways from another API's memory to OpenCL, best first.
+/// The ways from another API's memory to OpenCL. `all_routes` ranks them.
 enum class Route {
     Khronos,  ///< cl_khr_external_memory_dma_buf. No copy.
     Arm,      ///< cl_arm_import_memory_dma_buf. No copy.
@@ -15,6 +15,7 @@ enum class Route {
     Copy,     ///< vaGetImage and vaPutImage, or mmap, and a copy through the host.
 };
 
+/// The best first.
 CLUMEN_API std::vector<Route> all_routes();
 
 /// "khronos", "arm", "intel", "mapped", "derived" or "copy".
@@ -104,7 +105,8 @@ public:
     void forget(int fd);
     void forget_all();
 
-    /// Of the last frame that was wrapped for `access`. Each change is also logged, at the info level.
+    /// Of the last frame that was wrapped for `access`. Each change is also logged, at the info level. Where
+    /// threads share the importer, ask `report_of`.
     std::optional<RouteReport> report(Access access) const;
     ImportCounters counters() const;
 

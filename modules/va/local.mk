@@ -21,7 +21,7 @@ pkgconfig_DATA += pkgconfig/clumen-dmabuf.pc
 lib_LTLIBRARIES += libclumen-dmabuf.la
 libclumen_dmabuf_la_SOURCES =
 nodist_EXTRA_libclumen_dmabuf_la_SOURCES = none.cpp
-libclumen_dmabuf_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libclumen_dmabuf_la_LDFLAGS = $(library_flags)
 libclumen_dmabuf_la_LIBADD = \
 	modules/va/libdmabuf.la modules/va/liblending.la libclumen.la xcore/libtext.la $(OPENCL_LIBS)
 
@@ -42,7 +42,7 @@ pkgconfig_DATA += pkgconfig/clumen-va.pc
 lib_LTLIBRARIES += libclumen-va.la
 libclumen_va_la_SOURCES =
 nodist_EXTRA_libclumen_va_la_SOURCES = none.cpp
-libclumen_va_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libclumen_va_la_LDFLAGS = $(library_flags)
 libclumen_va_la_LIBADD = modules/va/libsurfaces.la modules/va/liblending.la libclumen-dmabuf.la libclumen.la \
 	xcore/libtext.la $(VA_LIBS) $(OPENCL_LIBS)
 endif

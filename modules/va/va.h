@@ -15,7 +15,7 @@ CLUMEN_API Ref<CLContext> create_context(VADisplay display, std::string_view dev
 
 /// Lends a display's surfaces too, and tiled dma-bufs by way of its driver. The display must outlive it and
 /// its frames. Intel's runtime imports a surface only once, so let a context's pipelines share one importer.
-class CLUMEN_API VaImporter : public Importer {
+class CLUMEN_API VaImporter final : public Importer {
 public:
     /// Any context will do, but only one from `create_context` has the Intel route.
     VaImporter(Ref<CLContext> context, VADisplay display, ImportOptions options = {});

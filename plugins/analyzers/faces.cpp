@@ -38,14 +38,14 @@ const char* failure_of(Work work) {
     }
 }
 
-/// `options` is the path of another cascade, or empty.
+/// `analyzer-options` is the path of another cascade, or empty.
 const char* create(const char* options, void** state) {
     return failure_of([&] {
         const std::string path = *options ? options : usual_cascade;
         auto cascade = std::make_unique<cv::CascadeClassifier>();
         if (!std::ifstream(path) || !cascade->load(path))
             throw std::runtime_error("cannot read the cascade " + path +
-                                     "; on Debian, install opencv-data, or give options=FILE.xml");
+                                     "; on Debian, install opencv-data, or give analyzer-options=FILE.xml");
         *state = cascade.release();
     });
 }

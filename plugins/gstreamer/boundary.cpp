@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <clumen/base/error.h>
-#include <clumen/base/log.h>
+#include <clumen/base/log_line.h>
 
 GST_DEBUG_CATEGORY(clumen_debug);
 

@@ -1,6 +1,6 @@
 if HAVE_GSTREAMER
 # GStreamer's macros are C, and warnings inside them are not ours to mend.
-gstreamer_cppflags = $(subst -I,-isystem ,$(GSTREAMER_CFLAGS) $(GSTVA_CFLAGS) $(GSTCHECK_CFLAGS))
+gstreamer_cppflags = $(subst -I,-isystem ,$(GSTREAMER_CFLAGS) $(GSTVA_CFLAGS) $(GSTCHECK_CFLAGS)) -DGST_USE_UNSTABLE_API
 
 # Apart, for the tests to link.
 noinst_LTLIBRARIES += plugins/gstreamer/libcaps.la

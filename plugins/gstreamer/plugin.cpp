@@ -32,7 +32,7 @@ gboolean init_plugin(GstPlugin* plugin) {
         depend_on_handlers(plugin);
         register_meta();
 #ifdef HAVE_V4L2
-        register_source(plugin);
+        source::register_element(plugin);
 #endif
         // Last, since a handler takes only a name that is left.
         register_filters(plugin);
@@ -44,6 +44,9 @@ gboolean init_plugin(GstPlugin* plugin) {
 }  // namespace
 }  // namespace clumen::gst
 
+// GST_PLUGIN_DEFINE takes the name of the source package from this.
+#define PACKAGE PACKAGE_TARNAME
+
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, clumen,
                   "Camera and video pipelines on any OpenCL device", clumen::gst::init_plugin,
-                  PACKAGE_VERSION, "Apache 2.0", PACKAGE_NAME, "Unknown package origin")
+                  PACKAGE_VERSION, "Apache 2.0", PACKAGE_NAME, "The clumen project")

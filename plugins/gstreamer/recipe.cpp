@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include <clumen/base/text.h>
-#include <clumen/pipeline/dataflow.h>
-#include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/graph_access.h>
 #include <clumen/pipeline/intake.h>
 #include <clumen/pipeline/parser.h>
 #include <clumen/pipeline/regions.h>
@@ -111,7 +110,7 @@ std::vector<Ref<CLImageHandler>> Recipe::handlers(const Input& input) const {
 }
 
 Outline Recipe::outline(const Input& input, const FrameFormat& requested) const {
-    Graph graph(formats_of(input), requested, registry_);
+    Graph graph = GraphAccess::start(formats_of(input), requested, registry_);
     Picture picture = graph.take_input();
     Geometry geometry = Geometry::Kept;
     for (const Ref<CLImageHandler>& handler : handlers(input)) {
@@ -121,7 +120,7 @@ Outline Recipe::outline(const Input& input, const FrameFormat& requested) const 
         picture = graph.apply(handler, std::move(picture));
         geometry = std::max(geometry, geometry_of(picture, width, height, pending));
     }
-    Dataflow flow = graph.finish(std::move(picture));
+    Dataflow flow = GraphAccess::finish(graph, std::move(picture));
     const bool is_straight = graph.shared<RegionTrail>().bends == 0;
     return {flow.output, geometry, std::move(flow.warnings), is_straight ? flow.framing : std::nullopt};
 }

@@ -1,6 +1,5 @@
 #include "plugins/gstreamer/va_memory.h"
 
-#define GST_USE_UNSTABLE_API
 #include <gst/va/gstva.h>
 
 #include "modules/va/va.h"

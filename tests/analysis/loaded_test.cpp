@@ -37,8 +37,9 @@ TEST_F(LoadedAnalyzer, EachFaultIsNamedAndNothingIsWritten) {
     const auto command = [](const std::string& chain) {
         return format("clumen run -i in.y4m -o out.y4m -p '{}'", chain);
     };
-    EXPECT_TRUE(refuses(command(probe + " options=refuse"), 2, {"probe.so", "no model"}));
-    EXPECT_TRUE(refuses(command(probe + " options=fail"), 1, {"probe.so", "frame 1", "out of luck"}));
+    EXPECT_TRUE(refuses(command(probe + " analyzer-options=refuse"), 2, {"probe.so", "no model"}));
+    EXPECT_TRUE(
+        refuses(command(probe + " analyzer-options=fail"), 1, {"probe.so", "frame 1", "out of luck"}));
     EXPECT_TRUE(refuses("export PROBE_VERSION=2; " + command(probe), 1, {"version 2"}));
     EXPECT_TRUE(refuses(command("analyze analyzer=cats"), 1, {"clumen/analyzers/cats.so"}));
     EXPECT_TRUE(refuses(command(analyze_with(".libs/libclumen.so")), 1, {"not an analyser"}));
@@ -85,7 +86,8 @@ TEST_F(FaceDetector, FindsTheTownsPortraitsButNotOnceTheyAreHidden) {
     EXPECT_THAT(
         found_by(faces(), read_all("hidden.raw", {.pixels = "rgbaf32", .width = 360, .height = 240}).at(0)),
         IsEmpty());
-    EXPECT_TRUE(fails([&] { found_by(faces() + " options=none.xml", town); }, {"none.xml", "opencv-data"}));
+    EXPECT_TRUE(
+        fails([&] { found_by(faces() + " analyzer-options=none.xml", town); }, {"none.xml", "opencv-data"}));
 }
 
 #ifdef HAVE_FFMPEG

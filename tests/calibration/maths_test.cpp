@@ -1,7 +1,7 @@
 #include "modules/calibration/color_calibration.h"
 #include "modules/calibration/find_chart.h"
-#include "modules/calibration/least_squares.h"
 #include "modules/calibration/temperature.h"
+#include "modules/common/least_squares.h"
 #include "modules/tuning/shading.h"
 #include "tests/calibration/camera.h"
 #include "tests/support/fixtures.h"

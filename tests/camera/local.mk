@@ -15,8 +15,7 @@ nodist_EXTRA_tests_camera_fake_camera_la_SOURCES = none.cpp
 tests_camera_fake_camera_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
 tests_camera_fake_camera_la_LIBADD = tests/camera/libfake.la
 
-camera_test_support = tests/cli/sandbox.cpp tests/support/fixtures.cpp tests/support/frames.cpp tests/support/main.cpp
-camera_test_libraries = tools/libcommand.la tests/libreference.la xcore/libcore.la $(GTEST_LIBS)
+camera_test_libraries = $(test_support) tools/libcommand.la xcore/libcore.la $(GTEST_LIBS)
 
 check_PROGRAMS += tests/camera/own-camera
 tests_camera_own_camera_SOURCES = examples/own_camera.cpp
@@ -28,7 +27,7 @@ tests_camera_clumen_camera_tests_CPPFLAGS = $(tests_cli_clumen_cli_tests_CPPFLAG
 tests_camera_clumen_camera_tests_LDADD = tests/camera/libfake.la $(camera_test_libraries)
 EXTRA_tests_camera_clumen_camera_tests_DEPENDENCIES = \
 	tests/camera/fake-camera.la tests/camera/own-camera$(EXEEXT) tools/clumen$(EXEEXT)
-tests_camera_clumen_camera_tests_SOURCES = $(camera_test_support) \
+tests_camera_clumen_camera_tests_SOURCES = \
 	tests/camera/capture_test.cpp \
 	tests/camera/command_test.cpp \
 	tests/camera/controls_test.cpp \
@@ -38,16 +37,14 @@ if HAVE_GSTREAMER
 tests_camera_clumen_camera_tests_SOURCES += tests/camera/source_test.cpp
 tests_camera_clumen_camera_tests_LDADD += $(GSTREAMER_LIBS)
 EXTRA_tests_camera_clumen_camera_tests_DEPENDENCIES += plugins/gstreamer/libgstclumen.la
-$(filter %source_test.$(OBJEXT),$(tests_camera_clumen_camera_tests_OBJECTS)): override CPPFLAGS += $(gstreamer_cppflags)
-# Installing relinks the plug-in, and for a moment the build tree has none.
-$(installed_test).log: | tests/camera/clumen-camera-tests.log
+tests_camera_clumen_camera_tests_CPPFLAGS += $(gstreamer_cppflags)
 endif
 
 # `make check` only builds this one. `make check-vivid` runs it against the kernel's own driver, under qemu.
 check_PROGRAMS += tests/camera/clumen-vivid-tests
 tests_camera_clumen_vivid_tests_CPPFLAGS = $(tests_cli_clumen_cli_tests_CPPFLAGS)
 tests_camera_clumen_vivid_tests_LDADD = $(camera_test_libraries)
-tests_camera_clumen_vivid_tests_SOURCES = $(camera_test_support) tests/camera/vivid/vivid_test.cpp
+tests_camera_clumen_vivid_tests_SOURCES = tests/camera/vivid/vivid_test.cpp
 
 check-vivid: tests/camera/clumen-vivid-tests$(EXEEXT) tools/clumen$(EXEEXT)
 	$(srcdir)/tests/camera/vivid/boot.sh tests/camera/guest tests/camera/clumen-vivid-tests$(EXEEXT)
@@ -59,4 +56,4 @@ endif
 clean-local: clean-camera-tests
 .PHONY: check-vivid clean-camera-tests
 clean-camera-tests:
-	rm -rf tests/camera/kernel-cache tests/camera/guest tests/camera/registry.bin
+	rm -rf tests/camera/guest tests/camera/registry.bin

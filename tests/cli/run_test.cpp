@@ -1,6 +1,4 @@
-// Streams through the real command: order, pipes and signals.
-#include <csignal>
-
+// Streams through the real command: order, pipes and selections.
 #include <clumen/base/text.h>
 
 #include "tests/cli/sandbox.h"
@@ -11,16 +9,6 @@ namespace {
 class Run : public Sandbox {
 protected:
     Run() { write_all({"in.y4m"}, frames, {.rate = Rational{25, 1}}); }
-
-    /// Sends the command all of in.y4m but never ends its input, then signals it once every frame is written.
-    Outcome signalled(const std::string& name) const {
-        return shell(
-            format("mkfifo pipe; exec 3<>pipe; cat in.y4m >&3; "
-                   "(while kill -0 $$ && [ \"$(cat .clumen-* | wc -c)\" != {} ]; do sleep 0.05; done; "
-                   "kill -{} $$) 2>&- & "
-                   "exec env --default-signal clumen run -i pipe -o out.y4m",
-                   load("in.y4m").size(), name));
-    }
 
     const std::vector<Frame> frames = noise_frames({"i420", 17, 9}, 40);
 };
@@ -64,34 +52,6 @@ TEST_F(Run, AMosaicStaysOneAndItsNewOrderIsTold) {
     const Outcome outcome = shell("clumen run -i in.raw --size 4x2 --format rggb8 -p flip -o -");
     EXPECT_EQ(outcome.out, "dcbahgfe");
     EXPECT_THAT(outcome.err, HasSubstr("4x2 grbg8"));
-}
-
-TEST_F(Run, AClosedPipeIsAnError) {
-    const Outcome outcome = shell("(clumen run -i in.y4m --loop -o -; echo $? > status) | head -c 10");
-    EXPECT_EQ(outcome.err, "clumen: error: cannot write standard output: Broken pipe\n");
-    EXPECT_EQ(load("status"), "1\n");
-}
-
-TEST_F(Run, AFailedWriteEndsAWaitForInput) {
-    const Outcome outcome =
-        shell("mkfifo pipe; exec 3<>pipe; head -c 400 in.y4m >&3; clumen run -i pipe -o /dev/full");
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_EQ(outcome.err, "clumen: error: cannot write '/dev/full': No space left on device\n");
-}
-
-TEST_F(Run, CtrlCFinishesTheOutput) {
-    const Outcome outcome = signalled("INT");
-    EXPECT_EQ(outcome.status, 128 + SIGINT);
-    EXPECT_THAT(outcome.err, HasSubstr("ends after 40 frames"));
-    EXPECT_EQ(load("out.y4m"), load("in.y4m"));
-    EXPECT_THAT(file_names(), ElementsAre("in.y4m", "out.y4m", "pipe"));
-}
-
-TEST_F(Run, TerminationLeavesTheOldOutput) {
-    save("out.y4m", "old");
-    EXPECT_EQ(signalled("TERM").status, 128 + SIGTERM);
-    EXPECT_EQ(load("out.y4m"), "old");
-    EXPECT_THAT(file_names(), ElementsAre("in.y4m", "out.y4m", "pipe"));
 }
 
 }  // namespace

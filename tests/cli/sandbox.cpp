@@ -1,16 +1,11 @@
 #include "tests/cli/sandbox.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <sstream>
 
-#include <sys/wait.h>
-
 #include <clumen/base/text.h>
-
-#include "tests/support/folders.h"
 
 namespace clumen::test {
 namespace fs = std::filesystem;
@@ -30,11 +25,6 @@ void DataSandbox::SetUp() {
     std::filesystem::create_directory_symlink(data_folder, "data");
 }
 
-fs::path build_folder() {
-    // This program is tests/cli/clumen-cli-tests in it.
-    return fs::read_symlink("/proc/self/exe").parent_path().parent_path().parent_path();
-}
-
 Sandbox::Sandbox() {
     fs::current_path(folder_.path());
 }
@@ -43,24 +33,14 @@ Sandbox::~Sandbox() {
     fs::current_path(previous_);
 }
 
-Outcome Sandbox::shell(const std::string& script) const {
-    const ScopedVariable path("PATH", format("{}/tools:{}", build_folder().string(), std::getenv("PATH")));
-    const ScopedVariable log_level("CLUMEN_LOG", std::nullopt);
-    const std::string out = captures_.path() / "out";
-    const std::string err = captures_.path() / "err";
-    // NOLINTNEXTLINE(bugprone-command-processor)
-    const int status = std::system(format("exec </dev/null >'{}' 2>'{}'; {}", out, err, script).c_str());
-    return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), load(out), load(err)};
-}
-
-testing::AssertionResult Sandbox::succeeds(const std::string& script) const {
+testing::AssertionResult Sandbox::succeeds(const std::string& script) {
     const Outcome outcome = shell(script);
     if (outcome.status == 0 && outcome.err.empty()) return testing::AssertionSuccess();
     return testing::AssertionFailure() << script << "\nexited " << outcome.status << ": " << outcome.err;
 }
 
 testing::AssertionResult Sandbox::refuses(const std::string& script, int status,
-                                          const std::vector<std::string>& words) const {
+                                          const std::vector<std::string>& words) {
     const auto before = folder_contents();
     const Outcome outcome = shell(script);
     auto failure = testing::AssertionFailure()

@@ -6,7 +6,9 @@
 #include "modules/io/clip.h"
 #include "modules/io/writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/folders.h"
 #include "tests/support/frames.h"
+#include "tests/support/shell.h"
 
 namespace clumen::test {
 
@@ -14,36 +16,24 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-struct Outcome {
-    /// As a shell reports it: 128 and up for a signal.
-    int status = 0;
-    std::string out;
-    std::string err;
-};
-
 /// Runs a test in an empty folder of its own, so that plain file names will do.
 class Sandbox : public testing::Test {
 protected:
     Sandbox();
     ~Sandbox() override;
 
-    /// Runs a shell script, in which `clumen` is the command that was just built.
-    Outcome shell(const std::string& script) const;
     /// Passes if the script exits 0 and prints no message.
-    testing::AssertionResult succeeds(const std::string& script) const;
+    static testing::AssertionResult succeeds(const std::string& script);
     /// Passes if it exits with `status` and one line that holds all of `words`, and leaves the folder as it
     /// was.
-    testing::AssertionResult refuses(const std::string& script, int status,
-                                     const std::vector<std::string>& words) const;
+    static testing::AssertionResult refuses(const std::string& script, int status,
+                                            const std::vector<std::string>& words);
 
     /// What the readers and writers in this process have warned of.
     std::vector<std::string> warnings() const { return log_.messages(LogLevel::Warning); }
 
-    const std::filesystem::path& original_folder() const { return previous_; }
-
 private:
     TemporaryFolder folder_;
-    TemporaryFolder captures_;
     std::filesystem::path previous_ = std::filesystem::current_path();
     CapturedLog log_;
 };
@@ -53,8 +43,6 @@ class DataSandbox : public Sandbox {
 protected:
     void SetUp() override;
 };
-
-std::filesystem::path build_folder();
 
 void save(const std::string& path, std::string_view bytes);
 std::string load(const std::string& path);

@@ -1,4 +1,6 @@
 // What users type, and what the subcommands print.
+#include <clumen/cl/cache_entries.h>
+
 #include "tests/cli/sandbox.h"
 #include "tools/progress.h"
 #include "tools/values.h"
@@ -84,7 +86,7 @@ TEST_F(Usage, DevicesMarksTheDefault) {
 }
 
 TEST_F(Usage, CacheShowsAndClears) {
-    ProgramCache("store").store(std::string(32, 'a'), std::vector<uint8_t>(2048));
+    store_entry(ProgramCache("store"), std::string(32, 'a'), std::vector<uint8_t>(2048));
     EXPECT_EQ(shell("CLUMEN_CACHE_DIR=store clumen cache").out, "store: 1 program, 2.0 KiB\n");
     EXPECT_EQ(shell("CLUMEN_CACHE_DIR=store clumen cache clear").out, "store: removed 1 program, 2.0 KiB\n");
     EXPECT_TRUE(std::filesystem::is_empty("store"));

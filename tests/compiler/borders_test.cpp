@@ -4,7 +4,7 @@
 namespace clumen::test {
 namespace {
 
-constexpr const char* code = R"(
+constexpr const char* border_code = R"(
     INLINE floatv ramp(floatv in, Here at, Coefficients k) {
         return 0.5f * in + to_floatv((3 * at.x + 5 * at.y) % 7) * (16.0f / 255);
     }
@@ -14,7 +14,7 @@ constexpr const char* code = R"(
 
 Picture ramp_and_lean_twice(Graph& graph, Picture picture) {
     const auto add = [&](const char* function, const Operand& in) {
-        return graph.add({.source = {"lean.cl", code}, .function = function, .inputs = {in}});
+        return graph.add({.source = {"lean.cl", border_code}, .function = function, .inputs = {in}});
     };
     Planes planes = add("ramp", Operand::point(picture.planes));
     for (int pass = 0; pass < 2; ++pass) planes = add("lean", Operand::window(planes, 3, 2));

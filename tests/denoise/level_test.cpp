@@ -10,7 +10,7 @@ using testing::DoubleNear;
 using testing::Each;
 using testing::ElementsAre;
 
-const FrameFormat video{"nv12", 384, 256};
+const FrameFormat large_video{"nv12", 384, 256};
 
 std::vector<double> estimate(const Frame& frame) {
     return run("denoise", frame).metadata.at("denoise.sigma");
@@ -22,7 +22,7 @@ auto about(double sigma) {
 
 TEST(NoiseLevel, CostsLittleAgainstTheTrueOneFrom5To40) {
     for (const double sigma : {5, 15, 40}) {
-        const Frame noisy = shot(video, landscape, sigma);
+        const Frame noisy = shot(large_video, landscape, sigma);
         const Frame guessed = run("denoise", noisy);
         const Frame told = run(format("denoise sigma={}", sigma), noisy);
         EXPECT_THAT(guessed.metadata.at("denoise.sigma"), Each(about(sigma)));
@@ -39,14 +39,14 @@ TEST(NoiseLevel, IsFoundForEachChannel) {
     std::mt19937 random(1);
     std::normal_distribution noise;
     const Frame frame =
-        paint(video, [&](int channel, int, int) { return 128 + (4 << channel) * noise(random); });
+        paint(large_video, [&](int channel, int, int) { return 128 + (4 << channel) * noise(random); });
     EXPECT_THAT(estimate(frame), ElementsAre(about(4), about(8), about(16)));
 }
 
 TEST(NoiseLevel, LooksPastBarsCaptionsAndClipping) {
-    const ref::Codes noisy = ref::read_codes(shot(video, landscape, 10));
+    const ref::Codes noisy = ref::read_codes(shot(large_video, landscape, 10));
     const auto luma_with = [&](const std::function<double(double, int, int)>& change) {
-        return estimate(paint(video, [&](int channel, int x, int y) {
+        return estimate(paint(large_video, [&](int channel, int x, int y) {
             return channel == 0 ? change(noisy[0](x, y), x, y) : noisy[channel](x, y);
         }))[0];
     };
@@ -56,25 +56,26 @@ TEST(NoiseLevel, LooksPastBarsCaptionsAndClipping) {
     EXPECT_THAT(
         luma_with([](double code, int, int y) { return y < 130 ? std::min(code + 125, 255.0) : code; }),
         about(10));
-    EXPECT_THAT(estimate(shot(video, plain(8), 16))[0], about(16));
+    EXPECT_THAT(estimate(shot(large_video, plain(8), 16))[0], about(16));
 }
 
 TEST(NoiseLevel, FindsNoiseThatIsNotWhite) {
-    const ref::Plane white = ref::read_codes(shot(video, plain(128), 20))[0];
-    const Frame soft = paint(video, [&](int, int x, int y) {
+    const ref::Plane white = ref::read_codes(shot(large_video, plain(128), 20))[0];
+    const Frame soft = paint(large_video, [&](int, int x, int y) {
         return (white(x, y) + white(x + 1, y) + white(x, y + 1) + white(x + 1, y + 1)) / 4;
     });
     EXPECT_THAT(estimate(soft)[0], DoubleNear(10, 2.5));
 }
 
 TEST(NoiseLevel, LeavesADrawingAlone) {
-    const Frame drawing = paint(video, [](int, int x, int y) { return x % 37 < 2 || y % 29 < 1 ? 40 : 200; });
+    const Frame drawing =
+        paint(large_video, [](int, int x, int y) { return x % 37 < 2 || y % 29 < 1 ? 40 : 200; });
     EXPECT_TRUE(same_pixels(run("denoise", drawing), drawing));
 }
 
 TEST(NoiseLevel, HoldsSteadyAndFollowsAChangeSmoothly) {
-    std::vector<Frame> clip{flat_frame(video, {16, 128, 128})};
-    for (int n = 1; n < 32; ++n) clip.push_back(shot(video, plain(128), n < 12 ? 6 : 12, n));
+    std::vector<Frame> clip{flat_frame(large_video, {16, 128, 128})};
+    for (int n = 1; n < 32; ++n) clip.push_back(shot(large_video, plain(128), n < 12 ? 6 : 12, n));
     std::vector<double> levels;
     for (const Frame& frame : run_clip("denoise", clip))
         levels.push_back(frame.metadata.at("denoise.sigma")[0]);
@@ -86,9 +87,9 @@ TEST(NoiseLevel, HoldsSteadyAndFollowsAChangeSmoothly) {
 }
 
 TEST(NoiseLevel, GivesWayToSigmaAndComesBack) {
-    const Frame noisy = shot(video, plain(128), 10);
+    const Frame noisy = shot(large_video, plain(128), 10);
     Pipeline pipeline(context(), "denoise sigma=3");
-    pipeline.configure(video);
+    pipeline.configure(large_video);
     for (const Value& sigma : {Value(3.0), Value(), Value(30.0)}) {
         pipeline.set("denoise", "sigma", sigma);
         pipeline.push(noisy);

@@ -3,7 +3,7 @@
 # make. `make check` runs it, and names the tools and the folders.
 set -euo pipefail
 examples=$(cd "${srcdir:?}/examples" && pwd)
-export CLUMEN_CACHE_DIR=${CLUMEN_CACHE_DIR-$PWD/tests/embedding/kernel-cache}
+export POCL_CACHE_DIR=${POCL_CACHE_DIR-$PWD/tests/kernel-cache} CLUMEN_CACHE_DIR=
 work=$(mktemp -d "$PWD/tests/embedding/installed.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR

@@ -1,4 +1,5 @@
 installed_test = tests/embedding/installed_test.sh
+installed_test_log = $(installed_test).log
 
 # These link the shared library, as an embedder does, and as a plug-in needs its host to.
 if HAVE_GTEST
@@ -7,12 +8,9 @@ TESTS += tests/embedding/clumen-embedding-tests
 tests_embedding_clumen_embedding_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
 tests_embedding_clumen_embedding_tests_LDFLAGS = $(AM_LDFLAGS) -no-install
 tests_embedding_clumen_embedding_tests_LDADD = \
-	tests/libreference.la libclumen.la xcore/libtext.la $(GTEST_LIBS) $(OPENCL_LIBS)
+	$(test_support) libclumen.la xcore/libtext.la $(GTEST_LIBS) $(OPENCL_LIBS)
 EXTRA_tests_embedding_clumen_embedding_tests_DEPENDENCIES = tests/embedding/probe.la
 tests_embedding_clumen_embedding_tests_SOURCES = \
-	tests/support/fixtures.cpp \
-	tests/support/frames.cpp \
-	tests/support/main.cpp \
 	tests/embedding/c_api_test.cpp \
 	tests/embedding/foreign_context_test.cpp \
 	tests/embedding/plugin_test.cpp \
@@ -22,8 +20,6 @@ if HAVE_OPENCV
 tests_embedding_clumen_embedding_tests_SOURCES += tests/embedding/opencv_test.cpp
 tests_embedding_clumen_embedding_tests_LDADD += libclumen-opencv.la $(OPENCV_CORE_LIBS)
 tests_embedding_clumen_embedding_tests_CPPFLAGS += $(opencv_cppflags)
-# Installing relinks the adapter, and for a moment the build tree has none.
-$(installed_test).log: | tests/embedding/clumen-embedding-tests.log
 endif
 
 $(tests_embedding_clumen_embedding_tests_OBJECTS): override CXXFLAGS += -O0
@@ -37,10 +33,7 @@ endif
 
 TESTS += $(installed_test)
 EXTRA_DIST += $(installed_test)
+# Installing links the libraries again, and for a moment the build tree has none. The core tests need none.
+$(installed_test_log): | $(filter-out $(installed_test_log) tests/in_shards.sh.log,$(TEST_LOGS))
 AM_TESTS_ENVIRONMENT = export MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' PKG_CONFIG='$(PKG_CONFIG)' \
 	bindir='$(bindir)' libdir='$(libdir)';
-
-clean-local: clean-embedding-kernel-cache
-.PHONY: clean-embedding-kernel-cache
-clean-embedding-kernel-cache:
-	rm -rf tests/embedding/kernel-cache

@@ -48,11 +48,11 @@ TEST_F(Plugin, InAFolderOnThePathJoinsPipelinesButNotTheBuiltIns) {
     const CapturedLog log;
     {
         const ScopedVariable path("CLUMEN_PLUGIN_PATH", folder.path());
-        EXPECT_NO_THROW(Pipeline::check("blur ! ahead"));
+        EXPECT_NO_THROW(Pipeline::parse("blur ! ahead"));
         EXPECT_TRUE(ran());
         EXPECT_TRUE(fails([] { Registry::built_in().find("ahead"); }, {"unknown handler"}));
     }
-    EXPECT_TRUE(fails([] { Pipeline::check("ahead"); }, {"unknown handler"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("ahead"); }, {"unknown handler"}));
     EXPECT_THAT(log.messages(LogLevel::Warning), IsEmpty());
 }
 
@@ -61,7 +61,7 @@ TEST_F(Plugin, ReachedSeveralWaysIsLoadedOnce) {
     std::filesystem::create_symlink(file, folder.path() / "link.so");
     const CapturedLog log;
     const ScopedVariable path("CLUMEN_PLUGIN_PATH", ":" + file + "::" + folder.path().string() + ":");
-    EXPECT_NO_THROW(Pipeline::check("ahead"));
+    EXPECT_NO_THROW(Pipeline::parse("ahead"));
     EXPECT_THAT(log.messages(LogLevel::Warning), IsEmpty());
 }
 
@@ -72,7 +72,7 @@ TEST_F(Plugin, BadOnesAreReportedOnceAndTheRestLoad) {
     const CapturedLog log;
     const ScopedVariable path("CLUMEN_PLUGIN_PATH",
                               folder.path().string() + "/absent:" + folder.path().string());
-    in_parallel(4, [](int) { Pipeline::check("ahead"); });
+    in_parallel(4, [](int) { Pipeline::parse("ahead"); });
     EXPECT_THAT(
         log.messages(LogLevel::Warning),
         ElementsAre(HasSubstr("absent: it cannot be read"), HasSubstr("a.so: it is not a shared object"),
@@ -119,7 +119,7 @@ TEST_F(Plugin, ARegistrationThatFailsHalfWayAddsNothing) {
 TEST_F(Plugin, MayUseTheStandardRegistryWhileItRegisters) {
     const ScopedVariable fault("PROBE_FAULT", "reenter");
     const ScopedVariable path("CLUMEN_PLUGIN_PATH", folder.write("probe.so", probe));
-    EXPECT_NO_THROW(Pipeline::check("ahead"));
+    EXPECT_NO_THROW(Pipeline::parse("ahead"));
 }
 
 TEST_F(Plugin, ItsCodeOutlivesTheRegistryAndTheFile) {

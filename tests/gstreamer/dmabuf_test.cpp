@@ -7,7 +7,7 @@
 namespace clumen::test {
 namespace {
 
-const FrameFormat shape{"nv12", 64, 48};
+const FrameFormat buffer_shape{"nv12", 64, 48};
 
 /// In the spelling of the GStreamer at hand.
 std::string dmabuf_caps(const std::string& modifier = "") {
@@ -50,7 +50,7 @@ protected:
         Elements::TearDown();
     }
 
-    Frame picture = random_frame(shape, 1, 32);
+    Frame picture = random_frame(buffer_shape, 1, 32);
 };
 
 TEST_F(DmaBufs, GoInAndOutByEveryRoute) {

@@ -1,9 +1,7 @@
 // gst-launch-1.0 and gst-inspect-1.0, in processes of their own.
-#include <clumen/base/files.h>
-
 #include "config.h"
 #include "tests/gstreamer/rig.h"
-#include "tests/support/folders.h"
+#include "tests/support/shell.h"
 
 namespace clumen::test {
 namespace {
@@ -17,14 +15,10 @@ class Launch : public Elements {
 protected:
     /// Runs a shell script in an empty folder, and returns all that it prints.
     std::string shell(const std::string& script, int wanted_status = 0) const {
-        const std::string whole =
-            format("cd '{}' && PATH='{}/tools':$PATH && ln -sfn '{}' data && (set -e; {}) >log 2>&1",
-                   folder_.path().string(), build_folder().string(), data_folder.string(), script);
-        // NOLINTNEXTLINE(bugprone-command-processor)
-        const int status = std::system(whole.c_str());
-        std::string printed = read_file(folder_.path() / "log");
-        EXPECT_EQ(WEXITSTATUS(status), wanted_status) << script << '\n' << printed;
-        return printed;
+        const Outcome outcome = test::shell(
+            format("ln -sfn '{}' data && (set -e; {}) 2>&1", data_folder.string(), script), folder_.path());
+        EXPECT_EQ(outcome.status, wanted_status) << script << '\n' << outcome.out;
+        return outcome.out;
     }
 
 private:

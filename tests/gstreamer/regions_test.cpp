@@ -9,7 +9,7 @@ namespace {
 
 using Regions = Elements;
 
-const std::string caps = raw_caps("GRAY8", 64, 32);
+const std::string region_caps = raw_caps("GRAY8", 64, 32);
 
 Frame with_spot() {
     return paint({"gray8", 64, 32},
@@ -38,8 +38,8 @@ TEST_F(Regions, ThoseFoundJoinUpstreamsAndAllFollowLaterElements) {
     const auto after = [](const std::string& scaler) {
         Rig rig(
             format("{} ! {} ! video/x-raw,width=32,height=16 ! clumenrotate", analyze("wait=always"), scaler),
-            caps);
-        Owned<GstBuffer> buffer = to_buffer(with_spot(), caps);
+            region_caps);
+        Owned<GstBuffer> buffer = to_buffer(with_spot(), region_caps);
         auto* theirs = gst_buffer_add_video_region_of_interest_meta(buffer.get(), "car", 2, 4, 6, 8);
         theirs->id = 7;
         gst_video_region_of_interest_meta_add_param(theirs, gst_structure_new_empty("roi/va"));
@@ -58,11 +58,11 @@ TEST_F(Regions, ThoseFoundJoinUpstreamsAndAllFollowLaterElements) {
 
 TEST_F(Regions, OverlayDrawsThoseOfAnUpstreamDetector) {
     Frame frame = with_spot();
-    Owned<GstBuffer> buffer = to_buffer(frame, caps);
+    Owned<GstBuffer> buffer = to_buffer(frame, region_caps);
     gst_video_region_of_interest_meta_add_param(
         gst_buffer_add_video_region_of_interest_meta(buffer.get(), "car", 10, 14, 20, 12),
         gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, 0.5, nullptr));
-    Rig rig("clumenoverlay", caps);
+    Rig rig("clumenoverlay", region_caps);
     rig.push(std::move(buffer));
     const Frame drawn = rig.pull("gray8");
     EXPECT_FALSE(same_pixels(drawn, frame));
@@ -74,7 +74,9 @@ TEST_F(Regions, ALiveSourceIsNotStalledAndItsUnexaminedFramesAreHidden) {
     const TemporaryFolder folder;
     const auto gate = folder.path() / "gate";
     replace_file(gate, "");
-    Rig rig(analyze(format("options=\"until {}\"", gate.string())) + " ! clumenoverlay style=pixelate", caps);
+    Rig rig(
+        analyze(format("analyzer-options=\"until {}\"", gate.string())) + " ! clumenoverlay style=pixelate",
+        region_caps);
     const Frame frame = with_spot();
     for (int i = 0; i < 6; ++i) rig.push(frame);
     const Frame first = rig.pull("gray8");
@@ -83,7 +85,7 @@ TEST_F(Regions, ALiveSourceIsNotStalledAndItsUnexaminedFramesAreHidden) {
 }
 
 TEST_F(Regions, AFileWaitsForEachAnalysis) {
-    Rig rig(analyze(), caps);
+    Rig rig(analyze(), region_caps);
     gst_harness_set_live(rig.harness, FALSE);
     for (int i = 0; i < 6; ++i) rig.push(with_spot());
     rig.send(gst_event_new_eos());

@@ -67,10 +67,6 @@ void Elements::SetUp() {
     if (!gst_is_initialized()) start_gstreamer();
 }
 
-std::filesystem::path build_folder() {
-    return stand_in_folder("gstreamer").parent_path().parent_path().parent_path();
-}
-
 std::string raw_caps(const std::string& name, int width, int height, const std::string& more) {
     return format("video/x-{},format={},width={},height={},framerate=25/1{}",
                   g_ascii_islower(name[0]) ? "bayer" : "raw", name, width, height, more);

@@ -27,8 +27,6 @@ protected:
     void SetUp() override;
 };
 
-std::filesystem::path build_folder();
-
 /// At 25 frames a second. `more` is further fields, each after a comma.
 std::string raw_caps(const std::string& name, int width, int height, const std::string& more = "");
 

@@ -1,5 +1,4 @@
 // VA surfaces through the elements: GStreamer's own VA memory and the real libva, on the test driver.
-#define GST_USE_UNSTABLE_API
 #include <gst/va/gstva.h>
 
 #include "tests/gstreamer/rig.h"
@@ -8,7 +7,7 @@
 namespace clumen::test {
 namespace {
 
-const FrameFormat shape{"nv12", 320, 240};
+const FrameFormat surface_shape{"nv12", 320, 240};
 const std::string va_caps = "video/x-raw(memory:VAMemory),format=NV12,width=320,height=240,framerate=25/1";
 
 class Surfaces : public Elements {
@@ -41,7 +40,7 @@ protected:
         const Owned<GstAllocator> allocator(gst_va_allocator_new(
             wrapped_.get(), g_array_append_val(g_array_new(FALSE, FALSE, sizeof nv12), nv12)));
         GstVideoInfo info;
-        gst_video_info_set_format(&info, nv12, shape.width, shape.height);
+        gst_video_info_set_format(&info, nv12, surface_shape.width, surface_shape.height);
         EXPECT_TRUE(gst_va_allocator_set_format(allocator.get(), &info, 0, GST_VA_FEATURE_DISABLED));
         Owned<GstBuffer> buffer(gst_buffer_new());
         EXPECT_TRUE(gst_va_allocator_setup_buffer(allocator.get(), buffer.get()));
@@ -50,7 +49,7 @@ protected:
     }
 
     Frame contents(const Owned<GstBuffer>& buffer) const {
-        return display->contents(gst_va_buffer_get_surface(buffer.get()), shape);
+        return display->contents(gst_va_buffer_get_surface(buffer.get()), surface_shape);
     }
 
     std::optional<TestDisplay> display;
@@ -60,7 +59,7 @@ private:
 };
 
 TEST_F(Surfaces, GoInAndOutByEveryRoute) {
-    const std::vector pictures{random_frame(shape, 1), random_frame(shape, 2)};
+    const std::vector pictures{random_frame(surface_shape, 1), random_frame(surface_shape, 2)};
     const std::vector flipped{expected("flip", pictures[0]), expected("flip", pictures[1])};
     VaDriver& driver = display->driver();
     for (const auto& [route, extensions] :
@@ -93,7 +92,7 @@ TEST_F(Surfaces, GoInAndOutByEveryRoute) {
 TEST_F(Surfaces, ThatAreTiledTakeTheCopyRouteUnlessThatIsForbidden) {
     disguise().added_extensions = {khronos_import};
     display->driver().tiled = true;
-    const Frame picture = random_frame(shape);
+    const Frame picture = random_frame(surface_shape);
     Rig rig("clumenflip", va_caps);
     rig.push(decoded(picture));
     EXPECT_TRUE(same_pixels(rig.pull("nv12"), expected("flip", picture)));
@@ -108,7 +107,8 @@ TEST_F(Surfaces, ThatAreTiledTakeTheCopyRouteUnlessThatIsForbidden) {
 TEST_F(Surfaces, StayReferencedUntilTheDeviceIsDoneAndAreImportedOnce) {
     disguise().added_extensions = {khronos_import};
     Rig rig("clumentimeshift frames=1", va_caps);
-    const std::array surfaces{decoded(random_frame(shape, 1)), decoded(random_frame(shape, 2))};
+    const std::array surfaces{decoded(random_frame(surface_shape, 1)),
+                              decoded(random_frame(surface_shape, 2))};
     for (int n = 0; n < 6; ++n) {
         rig.push(Owned<GstBuffer>(gst_buffer_ref(surfaces[n % 2].get())));
         EXPECT_EQ(GST_MINI_OBJECT_REFCOUNT_VALUE(surfaces[n % 2].get()), 2);
@@ -121,7 +121,7 @@ TEST_F(Surfaces, StayReferencedUntilTheDeviceIsDoneAndAreImportedOnce) {
 
 TEST_F(Surfaces, GoOutAsDmaBufsAndComeBackIn) {
     disguise().added_extensions = {khronos_import};
-    const Frame picture = random_frame(shape);
+    const Frame picture = random_frame(surface_shape);
     Rig rig("clumenflip ! video/x-raw(memory:DMABuf) ! clumenflip name=back", "");
     share_display(rig);
     rig.feed(raw_caps("NV12", 320, 240));

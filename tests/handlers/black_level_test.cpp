@@ -9,8 +9,8 @@ auto subtracting(const std::vector<double>& levels, std::optional<double> white 
     return [=](const ref::Image& in) { return ref::black_level(in, levels, white); };
 }
 
-const FrameFormat tagged{.pixels = "rggb10",
-                         .sensor = {.black_level = {{40, 60, 80, 100}}, .white_level = 900}};
+const FrameFormat with_levels{.pixels = "rggb10",
+                              .sensor = {.black_level = {{40, 60, 80, 100}}, .white_level = 900}};
 
 TEST(BlackLevel, TakesALevelForEachSite) {
     EXPECT_TRUE(agrees_at_every_width({"black-level level=40,60.5,80,100 white=900",
@@ -35,16 +35,17 @@ TEST(BlackLevel, KeepsWhatFallsBelowBlackAndLeavesAlpha) {
 
 TEST(BlackLevel, ParametersBeatMetadataWhichBeatsTheDefaults) {
     EXPECT_TRUE(agrees({"black-level", {"rggb10"}, {"rggb10"}, std::identity(), rounding}));
-    EXPECT_TRUE(agrees({"black-level", tagged, {"rggb10"}, subtracting({40, 60, 80, 100}, 900)}));
-    EXPECT_TRUE(agrees({"black-level level=10", tagged, {"rggb10"}, subtracting({10}, 900)}));
-    EXPECT_TRUE(agrees({"black-level white=700", tagged, {"rggb10"}, subtracting({40, 60, 80, 100}, 700)}));
+    EXPECT_TRUE(agrees({"black-level", with_levels, {"rggb10"}, subtracting({40, 60, 80, 100}, 900)}));
+    EXPECT_TRUE(agrees({"black-level level=10", with_levels, {"rggb10"}, subtracting({10}, 900)}));
+    EXPECT_TRUE(
+        agrees({"black-level white=700", with_levels, {"rggb10"}, subtracting({40, 60, 80, 100}, 700)}));
 }
 
 TEST(BlackLevel, MetadataFollowsItsSitesThroughGeometry) {
     const auto reference = [](const ref::Image& in) {
         return ref::View(ref::black_level(in, {40, 60, 80, 100}, 900)).flip(true, false).render();
     };
-    EXPECT_TRUE(agrees({"flip ! black-level", tagged, {"grbg10"}, reference, rounding, {{34, 6}}}));
+    EXPECT_TRUE(agrees({"flip ! black-level", with_levels, {"grbg10"}, reference, rounding, {{34, 6}}}));
 }
 
 TEST(BlackLevel, RefusesAWhiteThatIsNotAboveBlack) {

@@ -12,10 +12,10 @@ ref::Image corrected(const ref::Image& in) {
     return ref::color_matrix(in, matrix);
 }
 
-const FrameFormat linear{.pixels = "rgba", .color = {.transfer = {Transfer::Linear}}};
+const FrameFormat linear_rgba{.pixels = "rgba", .color = {.transfer = {Transfer::Linear}}};
 
 TEST(ColorMatrix, TakesNineValuesByRows) {
-    EXPECT_TRUE(agrees_at_every_width({with_matrix, linear, {"rgba"}, corrected, rounding}));
+    EXPECT_TRUE(agrees_at_every_width({with_matrix, linear_rgba, {"rgba"}, corrected, rounding}));
 }
 
 TEST(ColorMatrix, WorksInLinearLightAndRestoresTheCurve) {
@@ -28,10 +28,10 @@ TEST(ColorMatrix, DevelopsAMosaicFirst) {
 }
 
 TEST(ColorMatrix, UnsetItIsTheInputsOwnOrTheIdentity) {
-    FrameFormat tagged = linear;
+    FrameFormat tagged = linear_rgba;
     tagged.sensor.color_matrix = matrix;
     EXPECT_TRUE(agrees({"color-matrix", tagged, {"rgba"}, corrected}));
-    EXPECT_TRUE(agrees({"color-matrix", linear, {"rgba"}}));
+    EXPECT_TRUE(agrees({"color-matrix", linear_rgba, {"rgba"}}));
     EXPECT_TRUE(agrees({"color-matrix m=1,0,0,0,1,0,0,0,1", tagged, {"rgba"}}));
 }
 

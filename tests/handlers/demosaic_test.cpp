@@ -7,10 +7,8 @@
 namespace clumen::test {
 namespace {
 
-using enum ref::Demosaic;
-
 Check demosaicing(ref::Demosaic method, PixelFormat input = "rggb10") {
-    return {method == Malvar ? "demosaic method=malvar" : "demosaic method=bilinear",
+    return {method == ref::Demosaic::Malvar ? "demosaic method=malvar" : "demosaic method=bilinear",
             {input},
             {"rgba"},
             [=](const ref::Image& in) { return ref::demosaic(in, method); },
@@ -18,13 +16,13 @@ Check demosaicing(ref::Demosaic method, PixelFormat input = "rggb10") {
 }
 
 TEST(Demosaic, Malvar) {
-    EXPECT_TRUE(agrees_at_every_width(demosaicing(Malvar)));
-    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(Malvar)));
+    EXPECT_TRUE(agrees_at_every_width(demosaicing(ref::Demosaic::Malvar)));
+    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(ref::Demosaic::Malvar)));
 }
 
 TEST(Demosaic, Bilinear) {
-    EXPECT_TRUE(agrees_at_every_width(demosaicing(Bilinear)));
-    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(Bilinear)));
+    EXPECT_TRUE(agrees_at_every_width(demosaicing(ref::Demosaic::Bilinear)));
+    EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(ref::Demosaic::Bilinear)));
 }
 
 Check directional(bool best, PixelFormat input) {
@@ -46,7 +44,7 @@ TEST(Demosaic, Best) {
 }
 
 TEST(Demosaic, KeepsItsOvershoot) {
-    Check check = demosaicing(Malvar);
+    Check check = demosaicing(ref::Demosaic::Malvar);
     check.output = {"rgbaf32"};
     check.tolerance = {0.01};
     EXPECT_TRUE(agrees(check));
@@ -54,11 +52,11 @@ TEST(Demosaic, KeepsItsOvershoot) {
 
 TEST(Demosaic, TakesEveryOrder) {
     for (const char* pixels : {"grbg10", "gbrg10", "bggr10"})
-        EXPECT_TRUE(agrees(demosaicing(Malvar, pixels)));
+        EXPECT_TRUE(agrees(demosaicing(ref::Demosaic::Malvar, pixels)));
 }
 
 TEST(Demosaic, MalvarIsTheDefaultAndWhatThePlannerPutsIn) {
-    Check check = demosaicing(Malvar);
+    Check check = demosaicing(ref::Demosaic::Malvar);
     for (const char* pipeline : {"demosaic", ""}) {
         check.pipeline = pipeline;
         EXPECT_TRUE(agrees(check));

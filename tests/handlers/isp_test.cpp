@@ -17,7 +17,7 @@ const SensorInfo camera{.black_level = {{60, 62, 64, 66}},
                         .white_level = 1000,
                         .white_balance = {{1.9, 1, 1.5}},
                         .color_matrix = {{1.6, -0.5, -0.1, -0.3, 1.5, -0.2, 0, -0.6, 1.6}}};
-const FrameFormat tagged{.pixels = "rggb10", .sensor = camera};
+const FrameFormat from_camera{.pixels = "rggb10", .sensor = camera};
 
 /// The stages up to linear RGB.
 ref::Image develop(const ref::Image& in, const SensorInfo& sensor = camera, bool clip_highlights = true) {
@@ -57,7 +57,8 @@ std::vector<std::string> sources(const std::string& pipeline) {
 }
 
 TEST(Isp, TakesAllItNeedsFromTheInputsMetadata) {
-    EXPECT_TRUE(agrees({plain, tagged, {"rgb"}, [](const ref::Image& in) { return finish(develop(in)); }}));
+    EXPECT_TRUE(
+        agrees({plain, from_camera, {"rgb"}, [](const ref::Image& in) { return finish(develop(in)); }}));
 }
 
 TEST(Isp, ParametersBeatMetadata) {
@@ -66,7 +67,7 @@ TEST(Isp, ParametersBeatMetadata) {
     EXPECT_TRUE(agrees(
         {plain +
              "black-level.level=20 white-balance.r=1.2 white-balance.b=2 color-matrix.m=0,1,0,0,0,1,1,0,0",
-         tagged,
+         from_camera,
          {"rgb"},
          [&](const ref::Image& in) { return finish(develop(in, chosen)); }}));
 }
@@ -93,7 +94,7 @@ TEST(Isp, AStageIsDroppedOrWokenWhateverThePresetsSay) {
     EXPECT_TRUE(
         agrees({"isp quality=fast bad-pixel=off exposure=off white-balance.verify-as-shot=off "
                 "gamma=off white-balance.highlights=keep",
-                tagged,
+                from_camera,
                 {"rgb"},
                 [](const ref::Image& in) { return develop(in, camera, false); }}));
 }
@@ -184,7 +185,7 @@ TEST(Isp, AdviceIsGivenWhereRawDataGoesUndevelopedOrThereIsNothingToDo) {
     EXPECT_THAT(advice("scale width=32", "rggb8"), ElementsAre(HasSubstr("start with 'isp !'")));
     EXPECT_THAT(advice("isp black-level.level=4 ! scale width=32", "rggb8"), IsEmpty());
     EXPECT_THAT(advice("isp", "rgb"), ElementsAre(HasSubstr("does nothing")));
-    EXPECT_TRUE(fails([] { Pipeline::check("isp level=64"); }, {"did you mean 'black-level.level'"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("isp level=64"); }, {"did you mean 'black-level.level'"}));
 }
 
 TEST(Isp, ItsWarningIsLoggedOnceNotForEachFrame) {

@@ -30,6 +30,10 @@ cl_int get_device_info(cl_device_id device, cl_device_info key, size_t room, voi
     if (key == CL_DEVICE_EXTENSIONS) return say(extensions_of(device));
     if (key == CL_DEVICE_TYPE && disguise().gpu)
         return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, room, value, size);
+    if (key == CL_DEVICE_TYPE && disguise().cpu)
+        return answer(cl_device_type{CL_DEVICE_TYPE_CPU}, room, value, size);
+    if (key == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT && disguise().cpu)
+        return answer(cl_uint{8}, room, value, size);
     if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && disguise().discrete)
         return answer(cl_bool{CL_FALSE}, room, value, size);
     return below.clGetDeviceInfo(device, key, room, value, size);
@@ -37,14 +41,19 @@ cl_int get_device_info(cl_device_id device, cl_device_info key, size_t room, voi
 
 cl_program create_from_source(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
                               cl_int* status) {
-    if (!disguise().ignores_line_directives)
-        return below.clCreateProgramWithSource(context, count, texts, lengths, status);
     std::stringstream whole;
     for (cl_uint i = 0; i < count; ++i)
         whole << (lengths && lengths[i] ? std::string_view(texts[i], lengths[i]) : texts[i]);
     std::string stripped = "#line 1 \"<kernel>\"\n";
-    for (std::string line; std::getline(whole, line);)
+    for (std::string line; std::getline(whole, line);) {
         stripped += line.starts_with("#line ") ? "\n" : line + '\n';
+        if (!line.starts_with("#line ") || !line.ends_with('"')) continue;
+        const size_t start = line.find('"') + 1;
+        const std::scoped_lock lock(clumen_layer_state()->mutex);
+        clumen_layer_state()->source_files.insert(line.substr(start, line.size() - start - 1));
+    }
+    if (!disguise().ignores_line_directives)
+        return below.clCreateProgramWithSource(context, count, texts, lengths, status);
     const char* text = stripped.c_str();
     return below.clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }

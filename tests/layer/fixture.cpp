@@ -28,14 +28,6 @@ bool loader_has_layers() {
 
 }  // namespace
 
-fs::path stand_in_folder(const std::string& name) {
-    for (fs::path folder = fs::read_symlink("/proc/self/exe"); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        if (fs::exists(folder / "tests" / name / ".libs")) return folder / "tests" / name / ".libs";
-    }
-    throw std::runtime_error("tests/" + name + " has not been built");
-}
-
 void Layered::SetUp() {
     static LayerState* const loaded = load_layer();
     if (!loaded && !loader_has_layers())
@@ -73,6 +65,35 @@ size_t Layered::bytes_copied() {
 void Layered::fail_call(const std::string& function, int nth, int status) {
     const std::scoped_lock lock(state_->mutex);
     state_->failures[function] = {nth, status};
+}
+
+void Layered::fail_each_call(Sweep sweep, const std::function<std::string()>& work) {
+    ASSERT_EQ(work(), "");
+    const auto held = references();
+    forget_calls();
+    ASSERT_EQ(work(), "");
+    for (const Strike& strike : strikes_for(std::exchange(state_->calls, {}), sweep)) {
+        SCOPED_TRACE(strike.text());
+        {
+            const std::scoped_lock lock(state_->mutex);
+            state_->failures = {{strike.function, {strike.nth, strike_status, strike.is_late}}};
+        }
+        forget_calls();
+        const std::string error = work();
+        EXPECT_TRUE(is_fair(strike, calls(strike.function), error));
+        if (!strike.leaks()) {
+            EXPECT_EQ(references(), held);
+        }
+        const std::scoped_lock lock(state_->mutex);
+        state_->failures.clear();
+        state_->references = held;
+    }
+    EXPECT_EQ(work(), "");
+}
+
+std::set<std::string> Layered::source_files() {
+    const std::scoped_lock lock(state_->mutex);
+    return state_->source_files;
 }
 
 std::map<std::string, int> Layered::references() {

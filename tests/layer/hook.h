@@ -24,6 +24,8 @@ void install_disguises(cl_icd_dispatch& table);
 void install_imports(cl_icd_dispatch& table);
 void install_intel_sharing(cl_icd_dispatch& table);
 void install_traffic(cl_icd_dispatch& table);
+/// For `doom`, and for failures in another process.
+void install_failures(cl_icd_dispatch& table);
 
 /// Answers as the clGet*Info calls do.
 template <typename T>
@@ -57,16 +59,24 @@ inline void count_reference(const char* kind, int change) {
     if (kind) state.references[kind] += change;
 }
 
-/// Counts a call, and returns the status that it is to fail with, if any.
-inline cl_int count_call(std::string_view function) {
+/// Counts a call, and returns how it is to fail. The status is CL_SUCCESS if it is not to.
+inline LayerState::Failure failure_of_call(std::string_view function) {
     LayerState& state = *clumen_layer_state();
     const std::scoped_lock lock(state.mutex);
     const std::string name(function);
     ++state.calls[name];
     const auto failure = state.failures.find(name);
-    return failure != state.failures.end() && --failure->second.nth == 0 ? failure->second.status
-                                                                         : CL_SUCCESS;
+    return failure != state.failures.end() && --failure->second.nth == 0 ? failure->second
+                                                                         : LayerState::Failure{};
 }
+
+/// For a call that cannot fail late.
+inline cl_int count_call(std::string_view function) {
+    return failure_of_call(function).status;
+}
+
+/// Has `event` end with `status`, once its command has really ended. Only one event is doomed at a time.
+void doom(cl_event event, cl_int status);
 
 /// Wraps one entry of the dispatch table. What a call does to references follows from its name and its types.
 template <auto Entry, typename = decltype(Entry)>
@@ -84,7 +94,8 @@ private:
     static constexpr bool returns_status = std::is_same_v<Result, cl_int>;
 
     static Result call(Args... args) {
-        if (const cl_int status = count_call(name); status != CL_SUCCESS) return refuse(status, args...);
+        const LayerState::Failure failure = failure_of_call(name);
+        if (failure.status != CL_SUCCESS && !failure.is_late) return refuse(failure.status, args...);
         const Result result = next(args...);
         if constexpr (returns_status) {
             if (result != CL_SUCCESS) return result;
@@ -96,14 +107,17 @@ private:
         if (name.starts_with("clRetain")) count_reference(subject, 1);
         if (name.starts_with("clRelease")) count_reference(subject, -1);
         if (name == "clEnqueueUnmapMemObject") count_reference("mapping", -1);
-        if ((gives_event(args) || ...)) count_reference("event", 1);
+        for (cl_event* event : {event_given(args)...}) {
+            if (event) count_reference("event", 1);
+            if (event && failure.is_late) doom(*event, failure.status);
+        }
         return result;
     }
 
     template <typename T>
-    static bool gives_event([[maybe_unused]] T argument) {
-        if constexpr (std::is_same_v<T, cl_event*>) return argument != nullptr;
-        return false;
+    static cl_event* event_given([[maybe_unused]] T argument) {
+        if constexpr (std::is_same_v<T, cl_event*>) return argument;
+        return nullptr;
     }
 
     static Result refuse(cl_int status, [[maybe_unused]] Args... args) {

@@ -20,7 +20,7 @@ Registry& registry() {
     return *instance;
 }
 
-cl_icd_dispatch next;
+cl_icd_dispatch below_imports;
 
 struct Mapping {
     void* address;
@@ -46,7 +46,7 @@ cl_mem map_file(cl_context context, cl_mem_flags flags, int fd, size_t size, boo
 cl_mem create_with_properties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                               size_t size, void* host, cl_int* status) {
     if (!listed(khronos_import) || !properties || properties[0] != 0x2067)
-        return next.clCreateBufferWithProperties(context, properties, flags, size, host, status);
+        return below_imports.clCreateBufferWithProperties(context, properties, flags, size, host, status);
     if (host) return refuse(CL_INVALID_HOST_PTR, status);
     const int fd = static_cast<int>(properties[1]);
     const bool shadow = clumen_layer_state()->disguise.shadows;
@@ -95,7 +95,7 @@ cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_typ
     const auto found = registry().imports.find(buffer);
     if (found != registry().imports.end() && found->second.extension == arm_import)
         return refuse(CL_INVALID_MEM_OBJECT, status);
-    return next.clCreateSubBuffer(buffer, flags, type, region, status);
+    return below_imports.clCreateSubBuffer(buffer, flags, type, region, status);
 }
 
 template <int Change>
@@ -110,14 +110,14 @@ cl_int count_import(cl_mem memory) {
             registry().imports.erase(found);
         }
     }
-    return Change > 0 ? next.clRetainMemObject(memory) : next.clReleaseMemObject(memory);
+    return Change > 0 ? below_imports.clRetainMemObject(memory) : below_imports.clReleaseMemObject(memory);
 }
 
 void* find_function(cl_platform_id platform, const char* name) {
     if (std::ranges::count(clumen_layer_state()->disguise.missing_functions, name) > 0) return nullptr;
     const auto found = registry().functions.find(name);
     if (found != registry().functions.end() && listed(found->second.first)) return found->second.second;
-    return next.clGetExtensionFunctionAddressForPlatform(platform, name);
+    return below_imports.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ cl_int hand_over(const char* function, const char* extension, bool acquiring, cl
 }
 
 void install_imports(cl_icd_dispatch& table) {
-    next = table;
+    below_imports = table;
     table.clCreateBufferWithProperties = create_with_properties;
     table.clCreateSubBuffer = create_sub_buffer;
     table.clRetainMemObject = count_import<1>;

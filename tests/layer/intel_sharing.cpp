@@ -8,7 +8,7 @@
 namespace clumen::test {
 namespace {
 
-cl_icd_dispatch next;
+cl_icd_dispatch below_sharing;
 
 /// What each context was made with, if that named a display. An entry is replaced when its handle is used
 /// again.
@@ -28,8 +28,8 @@ cl_context create_context(const cl_context_properties* properties, cl_uint count
     }
     given.push_back(0);
     passed.push_back(0);
-    cl_context context =
-        next.clCreateContext(properties ? passed.data() : nullptr, count, devices, notify, data, status);
+    cl_context context = below_sharing.clCreateContext(properties ? passed.data() : nullptr, count, devices,
+                                                       notify, data, status);
     const std::scoped_lock lock(contexts_mutex);
     shared_contexts.erase(context);
     if (given != passed) shared_contexts[context] = given;
@@ -45,7 +45,7 @@ std::vector<cl_context_properties> properties_of(cl_context context) {
 cl_int get_context_info(cl_context context, cl_context_info key, size_t room, void* value, size_t* size) {
     const auto given = properties_of(context);
     if (key != CL_CONTEXT_PROPERTIES || given.empty())
-        return next.clGetContextInfo(context, key, room, value, size);
+        return below_sharing.clGetContextInfo(context, key, room, value, size);
     return answer(given[0], room, value, size, given.size() * sizeof given[0]);
 }
 
@@ -114,7 +114,7 @@ cl_int hand_over_surfaces(cl_command_queue queue, cl_uint count, const cl_mem* o
 }  // namespace
 
 void install_intel_sharing(cl_icd_dispatch& table) {
-    next = table;
+    below_sharing = table;
     table.clCreateContext = create_context;
     table.clGetContextInfo = get_context_info;
     const auto offer = [](const char* name, auto* function) {

@@ -53,6 +53,19 @@ void install_hooks(cl_icd_dispatch& table) {
     HOOK(clWaitForEvents);
     HOOK(clFlush);
     HOOK(clFinish);
+    HOOK(clGetDeviceIDs);
+    HOOK(clGetPlatformInfo);
+    HOOK(clGetDeviceInfo);
+    HOOK(clGetContextInfo);
+    HOOK(clGetCommandQueueInfo);
+    HOOK(clGetMemObjectInfo);
+    HOOK(clGetProgramInfo);
+    HOOK(clGetProgramBuildInfo);
+    HOOK(clGetKernelInfo);
+    HOOK(clGetKernelArgInfo);
+    HOOK(clGetKernelWorkGroupInfo);
+    HOOK(clGetEventInfo);
+    HOOK(clGetEventProfilingInfo);
 #undef HOOK_OBJECT
 #undef HOOK
 }
@@ -80,6 +93,7 @@ __attribute__((visibility("default"))) cl_int clInitLayer(cl_uint count, const c
     clumen::test::install_intel_sharing(table);
 #endif
     clumen::test::install_traffic(table);
+    clumen::test::install_failures(table);
     clumen::test::install_hooks(table);
     const char* wanted = std::getenv("CLUMEN_TEST_EXTENSIONS");
     std::istringstream extensions(wanted ? wanted : "");

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ inline constexpr const char* khronos_import = "cl_khr_external_memory_dma_buf";
 inline constexpr const char* arm_import = "cl_arm_import_memory_dma_buf";
 inline constexpr const char* intel_sharing = "cl_intel_va_api_media_sharing";
 
+// Another process takes a failure from CLUMEN_TEST_FAILURE, as "FUNCTION NTH STATUS IS_LATE". As it ends, it
+// writes to the file CLUMEN_TEST_REPORT a line "FUNCTION COUNT" for each that was called, and "leaked KIND"
+// for each kind of object that is left.
+
 /// How the driver is made to differ from what it is.
 struct Disguise {
     /// As NVIDIA's compiler: messages count the lines of the whole text, which they call <kernel>.
@@ -25,6 +30,8 @@ struct Disguise {
     /// Claims memory of its own, so that frames are pinned and copied.
     bool discrete = false;
     bool gpu = false;
+    /// Claims to be a CPU with vectors of eight floats.
+    bool cpu = false;
     /// Answers to clGetDeviceInfo that are text, by their key.
     std::map<unsigned, std::string> device_texts;
     std::vector<std::string> added_extensions;
@@ -45,6 +52,8 @@ struct LayerState {
         /// Counted from when it was set; 1 is the next.
         int nth = 1;
         int status = 0;
+        /// The call succeeds, and the command that it queued ends with the status.
+        bool is_late = false;
     };
 
     /// Guards all but the disguise, which is changed only while no call is being made.
@@ -57,6 +66,8 @@ struct LayerState {
     std::map<std::string, int> references;
     /// By every command that reads, writes or copies, but for a buffer's onto the host memory that it is on.
     size_t bytes_copied = 0;
+    /// The files that `#line` directives name in the sources of programs.
+    std::set<std::string> source_files;
     /// Breaches of an extension's rules that no status could report.
     std::vector<std::string> complaints;
     Disguise disguise;

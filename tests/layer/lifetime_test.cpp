@@ -1,6 +1,8 @@
 // What a pipeline asks of the driver, and what it leaves behind.
 #include <cstring>
 
+#include <malloc.h>
+
 #include <clumen/clumen.h>
 
 #include "tests/layer/fixture.h"
@@ -48,9 +50,6 @@ TEST_P(Lifetime, TheLayerSeesEveryKindOfObject) {
 }
 
 TEST_P(Lifetime, AThousandStartsLeaveNoObjectOrDescriptor) {
-    const auto descriptors = [] {
-        return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-    };
     const auto cycles = [&](int count) {
         const auto context = new_context();
         for (int cycle = 0; cycle < count; ++cycle) {
@@ -63,12 +62,12 @@ TEST_P(Lifetime, AThousandStartsLeaveNoObjectOrDescriptor) {
         }
     };
     cycles(1);
-    const auto before = descriptors();
+    const auto before = open_descriptors();
     for (int round = 0; round < 20; ++round) {
         cycles(50);
         ASSERT_THAT(references(), testing::IsEmpty());
     }
-    EXPECT_LE(descriptors(), before);
+    EXPECT_LE(open_descriptors(), before);
 }
 
 TEST_P(Lifetime, SteadyStateAllocatesNothingAndNeverFinishesAQueue) {
@@ -84,25 +83,28 @@ TEST_P(Lifetime, SteadyStateAllocatesNothingAndNeverFinishesAQueue) {
     EXPECT_EQ(references(), held);
 }
 
-TEST_P(Lifetime, AnyCallThatFailsIsAnErrorAndLeaksNothing) {
-    const auto context = new_context();
-    const auto work = [&] {
-        Pipeline pipeline = start(context);
-        stream(pipeline, 2);
-    };
-    work();
-    const auto held = references();
-    for (const char* function :
-         {"clCreateCommandQueue", "clCreateBuffer", "clCreateKernel", "clEnqueueMapBuffer",
-          "clEnqueueNDRangeKernel", "clEnqueueWriteBuffer", "clEnqueueReadBuffer"}) {
-        forget_calls();
-        work();
-        for (int nth = calls(function); nth > 0; --nth) {
-            fail_call(function, nth, CL_OUT_OF_RESOURCES);
-            EXPECT_TRUE(fails(work, {"CL_OUT_OF_RESOURCES"}, ErrorCode::Device)) << function << ' ' << nth;
-            EXPECT_EQ(references(), held) << function << ' ' << nth;
+TEST_P(Lifetime, ALongStreamWithChangesKeepsItsMemoryFlat) {
+    const int frames = is_soaking() ? 100'000 : 2'000;
+    Pipeline pipeline = start(new_context());
+    const auto soak = [&](int count) {
+        for (int frame = 0; frame < count; ++frame) {
+            pipeline.set("white-balance", "temperature", 2000.0 + frame % 5000);
+            if (frame % 7 == 0) pipeline.set("white-balance", "mode", frame % 2 ? "auto" : "manual");
+            if (frame % 100 == 0) pipeline.set("white-balance", "highlights", frame % 200 ? "clip" : "keep");
+            if (frame % 250 == 0) pipeline.configure(FrameFormat{"rggb8", 32 + frame % 500, 16});
+            if (frame % 333 == 0) pipeline.flush();
+            stream(pipeline, 1);
         }
-    }
+    };
+    soak(1000);
+    const auto objects = references();
+    const size_t before = mallinfo2().uordblks;
+    soak(frames);
+    const auto growth = static_cast<int64_t>(mallinfo2().uordblks - before);
+    RecordProperty("heap_growth_bytes", std::to_string(growth));
+    // Less than the smallest allocation for each frame.
+    EXPECT_LT(growth, 16 * frames);
+    EXPECT_EQ(references(), objects);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ tests_layer_test_layer_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath 
 tests_layer_test_layer_la_CPPFLAGS = $(AM_CPPFLAGS) $(VA_CFLAGS)
 tests_layer_test_layer_la_SOURCES = \
 	tests/layer/disguises.cpp \
+	tests/layer/failures.cpp \
 	tests/layer/hook.h \
 	tests/layer/imports.cpp tests/layer/imports.h \
 	tests/layer/layer.cpp tests/layer/layer.h \
@@ -15,14 +16,12 @@ endif
 check_PROGRAMS += tests/layer/clumen-layer-tests
 TESTS += tests/layer/clumen-layer-tests
 tests_layer_clumen_layer_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS)
-tests_layer_clumen_layer_tests_LDADD = xcore/libcore.la $(GTEST_LIBS) -ldl
+tests_layer_clumen_layer_tests_LDADD = $(test_support) xcore/libcore.la $(GTEST_LIBS) -ldl
 EXTRA_tests_layer_clumen_layer_tests_DEPENDENCIES = tests/layer/test-layer.la
 tests_layer_clumen_layer_tests_SOURCES = \
 	tests/layer/driver_test.cpp \
-	tests/layer/fixture.cpp tests/layer/fixture.h \
-	tests/layer/lifetime_test.cpp \
-	tests/programs/messages.cpp \
-	tests/support/fixtures.cpp \
-	tests/support/main.cpp
+	tests/layer/every_kernel_test.cpp \
+	tests/layer/faults_test.cpp \
+	tests/layer/lifetime_test.cpp
 
 $(tests_layer_clumen_layer_tests_OBJECTS): override CXXFLAGS += -O0

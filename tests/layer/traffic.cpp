@@ -4,7 +4,7 @@
 namespace clumen::test {
 namespace {
 
-cl_icd_dispatch next;
+cl_icd_dispatch below_traffic;
 
 /// The memory that each buffer was made on, if any. An entry is replaced when its handle is used again.
 struct Origins {
@@ -26,7 +26,7 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
     const bool on_host = flags & CL_MEM_USE_HOST_PTR;
     if (on_host && clumen_layer_state()->disguise.shadows)
         flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-    cl_mem buffer = next.clCreateBuffer(context, flags, size, host, status);
+    cl_mem buffer = below_traffic.clCreateBuffer(context, flags, size, host, status);
     const std::scoped_lock lock(origins().mutex);
     origins().of[buffer] = on_host ? static_cast<const char*>(host) : nullptr;
     return buffer;
@@ -41,7 +41,7 @@ cl_int transfer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t 
         return found != origins().of.end() && found->second && found->second + offset == host;
     };
     if (!onto_itself()) count(size);
-    return (next.*Entry)(queue, buffer, blocking, offset, size, host, rest...);
+    return (below_traffic.*Entry)(queue, buffer, blocking, offset, size, host, rest...);
 }
 
 /// For the calls whose sixth argument is a region of bytes.
@@ -49,13 +49,13 @@ template <auto Entry, typename... Args>
 cl_int transfer_region(Args... args) {
     const size_t* region = std::get<5>(std::tie(args...));
     count(region[0] * region[1] * region[2]);
-    return (next.*Entry)(args...);
+    return (below_traffic.*Entry)(args...);
 }
 
 template <typename... Args>
 cl_int copy_buffer(Args... args) {
     count(std::get<5>(std::tie(args...)));
-    return next.clEnqueueCopyBuffer(args...);
+    return below_traffic.clEnqueueCopyBuffer(args...);
 }
 
 template <auto Entry, size_t Image, size_t Region, typename... Args>
@@ -66,14 +66,14 @@ cl_int copy_image(Args... args) {
     size_t element = 0;
     below.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof element, &element, nullptr);
     count(element * region[0] * region[1] * region[2]);
-    return (next.*Entry)(args...);
+    return (below_traffic.*Entry)(args...);
 }
 
 }  // namespace
 
 void install_traffic(cl_icd_dispatch& table) {
     using Table = cl_icd_dispatch;
-    next = table;
+    below_traffic = table;
     table.clCreateBuffer = create_buffer;
     table.clEnqueueReadBuffer = transfer<&Table::clEnqueueReadBuffer>;
     table.clEnqueueWriteBuffer = transfer<&Table::clEnqueueWriteBuffer>;

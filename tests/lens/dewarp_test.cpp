@@ -134,7 +134,7 @@ TEST(Dewarp, RefusesWhatContradictsItself) {
     EXPECT_TRUE(fails([] { dewarped("fov=180"); }, {"under 180", "lens-fov"}));
     EXPECT_TRUE(fails([] { dewarped("rig=a.json lens-fov=190"); }, {"not both"}));
     EXPECT_TRUE(fails([] { dewarped("camera=front"); }, {"rig="}));
-    EXPECT_TRUE(fails([] { dewarped("matrix=0,100,5,5"); }, {"above 0"}));
+    EXPECT_TRUE(fails([] { dewarped("camera-matrix=0,100,5,5"); }, {"above 0"}));
     EXPECT_TRUE(fails([] { dewarped("rig=absent.yaml"); }, {"absent.yaml"}, ErrorCode::Io));
 }
 

@@ -16,17 +16,12 @@ if HAVE_XML
 check_PROGRAMS += tests/lens/clumen-lens-tests
 TESTS += tests/lens/clumen-lens-tests
 tests_lens_clumen_lens_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) $(opencv_cppflags)
-tests_lens_clumen_lens_tests_LDADD = tools/libcommand.la tests/libreference.la xcore/libcore.la \
+tests_lens_clumen_lens_tests_LDADD = $(test_support) tools/libcommand.la xcore/libcore.la \
 	$(OPENCV_CALIB_LIBS) $(GTEST_LIBS)
 EXTRA_tests_lens_clumen_lens_tests_DEPENDENCIES = tools/clumen$(EXEEXT)
 tests_lens_clumen_lens_tests_SOURCES = \
-	tests/cli/sandbox.cpp \
 	tests/lens/calibrate_test.cpp \
-	tests/lens/opencv_test.cpp \
-	tests/support/fixtures.cpp \
-	tests/support/frames.cpp \
-	tests/support/main.cpp \
-	tests/support/run.cpp
+	tests/lens/opencv_test.cpp
 
 $(tests_lens_clumen_lens_tests_OBJECTS): override CXXFLAGS += -O0
 endif

@@ -65,11 +65,12 @@ TEST_F(OpenCv, AFisheyeLandsOnItsMapsTurnedAndAtTwiceTheSize) {
     cv::Mat y;
     cv::fisheye::initUndistortRectifyMap(matrix, terms, turn, cv::Matx33d{260, 0, 300, 0, 270, 250, 0, 0, 1},
                                          size, CV_32FC1, x, y);
-    EXPECT_TRUE(lands_on("dewarp rig=lens.yml pan=20 matrix=260,270,300,250", x, y));
+    EXPECT_TRUE(lands_on("dewarp rig=lens.yml pan=20 camera-matrix=260,270,300,250", x, y));
     cv::fisheye::initUndistortRectifyMap(cv::Matx33d{2, 0, 0.5, 0, 2, 0.5, 0, 0, 1} * matrix, terms, turn,
                                          cv::Matx33d{520, 0, 300, 0, 540, 250, 0, 0, 1}, size, CV_32FC1, x,
                                          y);
-    EXPECT_TRUE(lands_on("dewarp rig=lens.yml pan=20 matrix=520,540,300,250 width=640", x, y, size * 2));
+    EXPECT_TRUE(
+        lands_on("dewarp rig=lens.yml pan=20 camera-matrix=520,540,300,250 width=640", x, y, size * 2));
 }
 
 TEST_F(OpenCv, SkewIsAsItProjectsIt) {

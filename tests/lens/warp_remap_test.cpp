@@ -43,10 +43,10 @@ TEST(Warp, PutsCornersAtTheCorners) {
 }
 
 TEST(Warp, RefusesAMapThatCollapses) {
-    EXPECT_TRUE(fails([] { Pipeline::check("warp matrix=1,2,0,2,4,0"); }, {"no inverse"}));
-    EXPECT_TRUE(fails([] { Pipeline::check("warp corners=0,0,9,0,0,9,9,9"); }, {"convex"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("warp matrix=1,2,0,2,4,0"); }, {"no inverse"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("warp corners=0,0,9,0,0,9,9,9"); }, {"convex"}));
     EXPECT_TRUE(
-        fails([] { Pipeline::check("warp corners=0,0,9,0,9,9,0,9 matrix=1,0,0,0,1,0"); }, {"not both"}));
+        fails([] { Pipeline::parse("warp corners=0,0,9,0,9,9,0,9 matrix=1,0,0,0,1,0"); }, {"not both"}));
 }
 
 std::string npy(Size size, const Map& map) {

@@ -10,7 +10,7 @@ Value value_of(const std::string& description, std::string_view handler, std::st
 }
 
 testing::AssertionResult refused(const std::string& description, const std::vector<std::string>& words = {}) {
-    return fails([&] { Pipeline::check(description); }, words) << " (" << description << ')';
+    return fails([&] { Pipeline::parse(description); }, words) << " (" << description << ')';
 }
 
 TEST(Parser, ReadsNumbersListsAndChoices) {
@@ -24,7 +24,7 @@ TEST(Parser, ReadsNumbersListsAndChoices) {
 TEST(Parser, NeedsNoSpaceAroundTheSeparatorAndTakesAny) {
     for (const char* text : {"blur!sharpen amount=2!flip", " \tblur\n  !\n sharpen   amount=2 \n"})
         EXPECT_EQ(value_of(text, "sharpen", "amount"), Value(2.0)) << text;
-    EXPECT_NO_THROW(Pipeline::check(" \n"));
+    EXPECT_NO_THROW(Pipeline::parse(" \n"));
 }
 
 TEST(Parser, QuotesAndBackslashesProtectAnyCharacter) {
@@ -80,7 +80,7 @@ TEST(Parser, EveryNumberIsHeldToItsDeclaredRange) {
                 return format("{} {} {}={}", handler.name, needed, parameter.name, value);
             };
             const std::string range = format("{} to {}", parameter.minimum, parameter.maximum);
-            EXPECT_NO_THROW(Pipeline::check(with(parameter.minimum) + " ! " + with(parameter.maximum)));
+            EXPECT_NO_THROW(Pipeline::parse(with(parameter.minimum) + " ! " + with(parameter.maximum)));
             EXPECT_TRUE(refused(with(parameter.minimum - 1), {range}));
             EXPECT_TRUE(refused(with(parameter.maximum + 1), {range}));
             ++checked;
@@ -117,7 +117,7 @@ TEST(Registry, ACopyTakesNewNamesButNotTakenOnes) {
     EXPECT_TRUE(fails([&] { registry.add(info); }, {"blur"}));
     info.name = "soften";
     registry.add(info);
-    EXPECT_NO_THROW(Pipeline::check("soften sigma=2", registry));
+    EXPECT_NO_THROW(Pipeline::parse("soften sigma=2", registry));
     EXPECT_TRUE(refused("soften"));
 }
 

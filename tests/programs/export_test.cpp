@@ -1,6 +1,7 @@
 #include <clumen/base/files.h>
 #include <clumen/cl/binary_container.h>
 #include <clumen/cl/bundle.h>
+#include <clumen/cl/program_store.h>
 
 #include "tests/runtime/adder.h"
 
@@ -17,10 +18,10 @@ TEST(Export, HoldsProgramsAndRecalledTuningsForAContextWithNoCache) {
     const TemporaryFolder folder;
     const ProgramCache cache(folder.path());
     for (const char* key : {"used", "unused"})
-        CLContext::create(context()->device(), cache)->remember(key, "wide");
+        ProgramStore::of(*CLContext::create(context()->device(), cache)).remember(key, "wide");
     const auto maker = CLContext::create(context()->device(), cache);
     maker->program(adder_source);
-    maker->recall("used");
+    ProgramStore::of(*maker).recall("used");
     EXPECT_THROW(maker->program("broken"), Error);
 
     const auto camera = bare_context();
@@ -28,8 +29,8 @@ TEST(Export, HoldsProgramsAndRecalledTuningsForAContextWithNoCache) {
     const CapturedLog log;
     EXPECT_EQ(camera->program(adder_source)->origin(), CLProgram::Origin::Binary);
     EXPECT_EQ(run_adder(*camera, camera->program(adder_source)), 42);
-    EXPECT_EQ(camera->recall("used"), "wide");
-    EXPECT_EQ(camera->recall("unused"), std::nullopt);
+    EXPECT_EQ(ProgramStore::of(*camera).recall("used"), "wide");
+    EXPECT_EQ(ProgramStore::of(*camera).recall("unused"), std::nullopt);
     EXPECT_THAT(log.messages(LogLevel::Warning), testing::IsEmpty());
 
     EXPECT_EQ(run_adder(*camera, camera->program(adder_source, "-DTIMES=5")), 50);

@@ -9,7 +9,7 @@ using testing::Each;
 using testing::ElementsAre;
 using enum ArgumentInfo::Kind;
 
-constexpr const char* source = R"(
+constexpr const char* kernel_source = R"(
 typedef struct { int offset; char tag; int unused; } Settings;
 kernel void mix_in(global int* values, local int* scratch, float gain, int3 step, Settings settings) {
     scratch[get_local_id(0)] = gain * step.z + settings.offset;
@@ -31,7 +31,8 @@ protected:
     Kernels() { queue->zero(buffer, bytes); }
 
     static Ref<CLProgram> load() {
-        static const auto compiled = CLProgram::from_source(context()->native(), context()->device(), source);
+        static const auto compiled =
+            CLProgram::from_source(context()->native(), context()->device(), kernel_source);
         return GetParam()
                    ? CLProgram::from_binary(context()->native(), context()->device(), compiled->binary())
                    : compiled;

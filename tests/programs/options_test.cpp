@@ -1,6 +1,8 @@
 #include <cmath>
 #include <locale>
 
+#include <clumen/cl/build_text.h>
+
 #include "tests/support/fixtures.h"
 
 namespace clumen::test {
@@ -13,7 +15,7 @@ const DeviceInfo old_device{.name = "Old", .version = "OpenCL 1.2 vendor", .exte
 
 std::string value_of(const BuildOptions::Define& value, BuildOptions::Precision precision = Single) {
     const std::string text =
-        BuildOptions{.defines = {{"X", value}}, .precision = precision}.preamble(old_device);
+        preamble_of(BuildOptions{.defines = {{"X", value}}, .precision = precision}, old_device);
     const size_t start = text.rfind("#define X ") + 10;
     return text.substr(start, text.size() - 1 - start);
 }
@@ -77,7 +79,7 @@ TEST(BuildOptions, RefuseWhatIsNoMacro) {
     for (const char* name : {"", "2x", "a b", "a-b"})
         EXPECT_TRUE(fails(
             [&] {
-                BuildOptions{.defines = {{name, 1}}}.preamble(old_device);
+                preamble_of(BuildOptions{.defines = {{name, 1}}}, old_device);
             },
             {"macro"}))
             << name;
@@ -86,9 +88,11 @@ TEST(BuildOptions, RefuseWhatIsNoMacro) {
 
 TEST(BuildOptions, AskOnlyForALanguageThatTheDeviceHas) {
     using enum BuildOptions::Language;
-    EXPECT_EQ((BuildOptions{.language = CL1_1, .flags = "-w"}.command_line(old_device)), "-cl-std=CL1.1 -w");
-    EXPECT_EQ(BuildOptions{.language = CL3_0}.command_line({.version = "OpenCL 3.0 CUDA"}), "-cl-std=CL3.0");
-    EXPECT_TRUE(fails([] { BuildOptions{.language = CL2_0}.command_line(old_device); },
+    EXPECT_EQ((command_line_of(BuildOptions{.language = CL1_1, .flags = "-w"}, old_device)),
+              "-cl-std=CL1.1 -w");
+    EXPECT_EQ(command_line_of(BuildOptions{.language = CL3_0}, {.version = "OpenCL 3.0 CUDA"}),
+              "-cl-std=CL3.0");
+    EXPECT_TRUE(fails([] { command_line_of(BuildOptions{.language = CL2_0}, old_device); },
                       {"Old", "OpenCL C 2.0"}, ErrorCode::Unsupported));
 }
 

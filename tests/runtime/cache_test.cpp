@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <clumen/cl/binary_container.h>
+#include <clumen/cl/cache_entries.h>
 
 #include "tests/runtime/adder.h"
 
@@ -38,13 +39,13 @@ TEST_F(Cache, TheSecondStartHitsIt) {
 }
 
 TEST_F(Cache, TheKeyHoldsAllThatShapesABinary) {
-    std::set keys{ProgramCache::key(device, "ab", ""), ProgramCache::key(device, "b", "a"),
-                  ProgramCache::key(device, "a", "b"), ProgramCache::key(device, "ab", "-DX")};
+    std::set keys{cache_key(device, "ab", ""), cache_key(device, "b", "a"), cache_key(device, "a", "b"),
+                  cache_key(device, "ab", "-DX")};
     for (const auto field : {&DeviceInfo::name, &DeviceInfo::version, &DeviceInfo::driver,
                              &DeviceInfo::platform, &DeviceInfo::platform_version}) {
         DeviceInfo other = device;
         other.*field += '2';
-        keys.insert(ProgramCache::key(other, "ab", ""));
+        keys.insert(cache_key(other, "ab", ""));
     }
     EXPECT_EQ(keys.size(), 9);
 }
@@ -86,8 +87,8 @@ TEST_F(Cache, AReadOnlyFolderOnlyCostsTime) {
 
 TEST_F(Cache, AnEmptyPathTurnsItOff) {
     const ProgramCache off("");
-    off.store(digest("key"), seal_binary({}));
-    EXPECT_FALSE(off.load(digest("key")));
+    store_entry(off, digest("key"), seal_binary({}));
+    EXPECT_FALSE(load_entry(off, digest("key")));
 }
 
 TEST_F(Cache, EightColdStartsAtOnceAllSucceed) {
@@ -101,8 +102,8 @@ TEST_F(Cache, AReaderNeverSeesHalfAnEntry) {
     in_parallel(4, [&](int thread) {
         const auto binary = seal_binary(std::vector<uint8_t>(100'000 + 50'000 * thread, thread));
         for (int round = 0; round < 100; ++round) {
-            cache.store(key, binary);
-            EXPECT_NO_THROW(open_binary(cache.load(key).value()));
+            store_entry(cache, key, binary);
+            EXPECT_NO_THROW(open_binary(load_entry(cache, key).value()));
         }
     });
 }
@@ -115,7 +116,7 @@ TEST_F(Cache, ThreadsOfOneContextCompileOnce) {
 }
 
 TEST_F(Cache, ClearRemovesNoOtherFile) {
-    cache.store(digest("key"), seal_binary({}));
+    store_entry(cache, digest("key"), seal_binary({}));
     const fs::path notes = cache.directory() / "notes.clbin";
     std::ofstream(notes) << "mine";
     EXPECT_EQ(cache.clear().entries, 1);

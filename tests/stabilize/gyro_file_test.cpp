@@ -49,7 +49,7 @@ TEST(GyroFile, ReadsLogsAsLoggersAndSpreadsheetsSaveThem) {
 TEST(GyroFile, TakesColumnsByNameOrNumberWhereTheyAreUnclear) {
     const std::string text = "n,clock,a,b,c\n1,5.01,2.5,0.5,-1.5\n2,5.02,2.5,0.5,-1.5\n";
     EXPECT_TRUE(reads(text, 0, "Clock, b,5,a"));
-    EXPECT_TRUE(fails([&] { reads(text); }, {"5 columns", "columns=TIME,X,Y,Z"}, ErrorCode::BadData));
+    EXPECT_TRUE(fails([&] { reads(text); }, {"5 columns", "gyro-columns=TIME,X,Y,Z"}, ErrorCode::BadData));
     EXPECT_TRUE(fails([&] { reads(text, 0, "clok,a,b,c"); }, {"did you mean 'clock'"}));
     EXPECT_TRUE(fails([&] { reads(text, 0, "2,3,4,6"); }, {"1 to 5"}));
     EXPECT_TRUE(fails([&] { reads(text, 0, "2,3"); }, {"four"}));

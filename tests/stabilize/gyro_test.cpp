@@ -64,20 +64,21 @@ protected:
     }
 
     const std::string known =
-        format(" axes=z,-x,-y fov={}", 2 * lens::degrees(std::atan(film_size.width / 2.0 / focal)));
+        format(" gyro-axes=z,-x,-y fov={}", 2 * lens::degrees(std::atan(film_size.width / 2.0 / focal)));
     TemporaryFolder folder;
 };
 
 TEST_F(GyroClip, SteadiesFromTheLogAloneAndStraightensTheRows) {
     const std::string given = stabilize() + known + frame_times(45);
-    const Pipeline pipeline(context(), given + " offset=0");
+    const Pipeline pipeline(context(), given + " gyro-offset=0");
     for (const PlanSummary::Step& step : pipeline.explain({frames()[0].format()}).steps)
         EXPECT_NE(step.name, "track");
 
-    const auto out = run_clip(given + " offset=0 readout=25", frames());
+    const auto out = run_clip(given + " gyro-offset=0 readout=0.025", frames());
     EXPECT_GT(jitter(frames()), 1.2);
     EXPECT_LT(jitter(out), 0.08);
-    EXPECT_GT(jitter(run_clip(given + " offset=0.0125", frames())), 0.2) << "with the shutter left rolling";
+    EXPECT_GT(jitter(run_clip(given + " gyro-offset=0.0125", frames())), 0.2)
+        << "with the shutter left rolling";
     EXPECT_TRUE(no_empty_border(out));
 }
 
@@ -87,19 +88,20 @@ TEST_F(GyroClip, FindsTheOffsetAxesUnitsLensAndReadoutByItself) {
     EXPECT_THAT(found.at("stabilize.gyro-axes"), ElementsAre(3, -1, -2));
     EXPECT_NEAR(found.at("stabilize.gyro-offset")[0], first_frame - log_start, 0.002);
     EXPECT_NEAR(found.at("stabilize.focal")[0], focal, 6);
-    EXPECT_NEAR(found.at("stabilize.readout")[0], 25, 4);
+    EXPECT_NEAR(found.at("stabilize.readout")[0], readout, 0.004);
     EXPECT_LT(jitter(out), 0.2);
 }
 
 TEST_F(GyroClip, FindsItsPlaceAfterASeek) {
     const std::vector<Frame> later(frames().begin() + 20, frames().end());
-    EXPECT_LT(jitter(run_clip(stabilize() + known + frame_times(45) + " offset=0 readout=25", later)), 0.08);
+    EXPECT_LT(jitter(run_clip(stabilize() + known + frame_times(45) + " gyro-offset=0 readout=0.025", later)),
+              0.08);
 }
 
 TEST_F(GyroClip, TenFramesInGiveTenOutWithTheirTimes) {
     const std::vector<Frame> in(frames().begin(), frames().begin() + 10);
     // With everything given, and with all of it still to be found when the stream ends.
-    for (const std::string& more : {known + frame_times(45) + " offset=0 readout=25", std::string()})
+    for (const std::string& more : {known + frame_times(45) + " gyro-offset=0 readout=0.025", std::string()})
         EXPECT_TRUE(same_times(run_clip(stabilize() + more, in), in)) << more;
 }
 
@@ -107,8 +109,8 @@ TEST_F(GyroClip, TurnsAFisheyeThroughItsCalibration) {
     const auto [width, height] = film_size;
     const lens::Rig rig{
         {{.name = "wide", .lens = lens::Lens::equidistant(width, height, lens::degrees(400 / focal), 400)}}};
-    const std::string description =
-        stabilize() + " axes=z,-x,-y offset=0.731 readout=25 rig=" + folder.write("rig.json", write_rig(rig));
+    const std::string description = stabilize() + " gyro-axes=z,-x,-y gyro-offset=0.731 readout=0.025 rig=" +
+                                    folder.write("rig.json", write_rig(rig));
     EXPECT_LT(jitter(run_clip(description, film(20, turning(true)))), 0.08);
     EXPECT_EQ(Pipeline::files(description).size(), 2U);
 }
@@ -124,14 +126,14 @@ TEST_F(GyroClip, TracksThePictureWhereTheLogEndsOrDoesNotMatch) {
 }
 
 TEST_F(GyroClip, RefusesWhatCannotWork) {
-    EXPECT_TRUE(fails([] { Pipeline::check("stabilize axes=x,y,z"); }, {"axes", "gyro="}));
-    EXPECT_TRUE(fails([] { Pipeline::check("stabilize gyro=a fov=60 rig=b"); }, {"not both"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("stabilize gyro-axes=x,y,z"); }, {"gyro-axes", "gyro="}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("stabilize gyro=a fov=60 rig=b"); }, {"not both"}));
     EXPECT_TRUE(
         fails([] { run_clip("stabilize gyro=/no/such.csv", frames()); }, {"/no/such.csv"}, ErrorCode::Io));
     EXPECT_TRUE(fails([&] { run_clip(stabilize() + frame_times(9), frames()); }, {"only 9 frames"},
                       ErrorCode::BadData));
-    EXPECT_TRUE(fails([&] { run_clip(stabilize() + known + " offset=7", frames()); },
-                      {"gyro.csv", "check offset"}, ErrorCode::BadData));
+    EXPECT_TRUE(fails([&] { run_clip(stabilize() + known + " gyro-offset=7", frames()); },
+                      {"gyro.csv", "check gyro-offset"}, ErrorCode::BadData));
 }
 
 }  // namespace

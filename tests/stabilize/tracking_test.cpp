@@ -74,8 +74,8 @@ TEST(Stabilize, KeepsAPanWithOrWithoutLookAhead) {
 
 TEST(Stabilize, ShakeBeyondTheCropLeavesNoEmptyBorder) {
     const auto in = film(24, handheld(7));
-    for (const std::string more : {"lookahead=0", "readout=30"}) {
-        const auto out = run_clip("stabilize crop=0.04 zoom=fixed " + more, in);
+    for (const std::string more : {"lookahead=0", "readout=0.03"}) {
+        const auto out = run_clip("stabilize crop=0.04 crop-mode=fixed " + more, in);
         EXPECT_TRUE(no_empty_border(out)) << more;
         EXPECT_LT(jitter(out), 0.8 * jitter(in)) << more;
         EXPECT_NEAR(kept(out[20], in[20]), 0.96, 0.01);
@@ -163,7 +163,7 @@ TEST(Stabilize, TracksColourAtOddSizesAndThroughEarlierWarps) {
 
 TEST(Stabilize, AgreesUnfused) {
     const auto in = moved_pair({"gray8", 67, 45});
-    const std::string description = "stabilize zoom=fixed method=bilinear";
+    const std::string description = "stabilize crop-mode=fixed method=bilinear";
     EXPECT_TRUE(
         same_pixels(run_clip(description, in, {.fuse = false})[1], run_clip(description, in)[1], {1}));
 }

@@ -8,14 +8,15 @@
 namespace clumen::test {
 namespace {
 
-const ref::World world;
+const ref::World shared_world;
 
 Frame dual_frame(const Cameras& cameras, const FrameFormat& shape = {"i420"},
-                 const ref::World& scene = world) {
+                 const ref::World& scene = shared_world) {
     return to_frame(ref::photograph(scene, cameras), shape, 3);
 }
 
-ref::Difference dual_error(const std::string& options, const Frame& frame, const ref::World& scene = world) {
+ref::Difference dual_error(const std::string& options, const Frame& frame,
+                           const ref::World& scene = shared_world) {
     return error_of(run("stitch fov=200 width=721 height=359 " + options, frame),
                     ref::true_panorama(scene, 721, 359));
 }
@@ -44,7 +45,7 @@ protected:
         std::vector<FrameFormat> formats;
         for (const ref::SphereCamera& camera : cameras) {
             frames.push_back(
-                to_frame(ref::photograph(world, {camera}), {pixels[frames.size() % pixels.size()]}));
+                to_frame(ref::photograph(shared_world, {camera}), {pixels[frames.size() % pixels.size()]}));
             formats.push_back(frames.back().format());
         }
         Pipeline pipeline(context(), description);
@@ -70,21 +71,21 @@ TEST(Stitch, EvensOutExposureColourAndVignetting) {
     cameras[0].vignetting = cameras[1].vignetting = 0.25;
     cameras[1].gains = {0.86, 0.86, 0.86};
     EXPECT_LT(dual_error("", dual_frame(cameras)).rms, 2);
-    EXPECT_GT(dual_error("exposure=off", dual_frame(cameras)).rms, 10);
+    EXPECT_GT(dual_error("match=off", dual_frame(cameras)).rms, 10);
 
     // Neither lens's colour is known to be the right one, so they meet half way.
     cameras = crooked_pair();
     cameras[0].gains = {1.06, 1, 0.94};
     cameras[1].gains = {0.94, 1, 1.06};
     EXPECT_LT(dual_error("", dual_frame(cameras)).rms, 1.5);
-    EXPECT_GT(dual_error("exposure=off", dual_frame(cameras)).rms, 3);
+    EXPECT_GT(dual_error("match=off", dual_frame(cameras)).rms, 3);
 }
 
 TEST(Stitch, SpreadsFlareOverItsBands) {
     const Frame frame = dual_frame({{.flare = 0.1}, {.yaw = 180}}, {"i420"}, {.contrast = 0});
     const auto steepest = [&](int bands) {
         const ref::Plane luma =
-            ref::read_codes(run(format("stitch fov=200 exposure=off bands={}", bands), frame))[0];
+            ref::read_codes(run(format("stitch fov=200 match=off bands={}", bands), frame))[0];
         double step = 0;
         for (int x = 500; x < 700; ++x) step = std::max(step, std::abs(luma(x + 1, 200) - luma(x, 200)));
         return step;
@@ -110,7 +111,7 @@ TEST(Stitch, MakesANearThingMeetOnTheSeam) {
 }
 
 TEST(Stitch, PutsDeepChromaWhereItIsSited) {
-    const ref::Image truth = ref::true_panorama(world, 720, 360);
+    const ref::Image truth = ref::true_panorama(shared_world, 720, 360);
     for (const ChromaSiting siting : {ChromaSiting::Left, ChromaSiting::TopLeft, ChromaSiting::Center}) {
         const Cameras cameras{{600, 600}, {.width = 600, .height = 600, .yaw = 180}};
         const Frame out = run("stitch fov=200 width=720 method=bicubic",
@@ -188,7 +189,7 @@ TEST(Stitch, TurnsWhileItRuns) {
     cl_calls.reset();
     pipeline.set("stitch", "yaw", 70.0);
     pipeline.push(frame);
-    EXPECT_LT(error_of(pipeline.drain().at(1), ref::true_panorama(world, 800, 400, 70)).rms, 0.9);
+    EXPECT_LT(error_of(pipeline.drain().at(1), ref::true_panorama(shared_world, 800, 400, 70)).rms, 0.9);
     EXPECT_EQ(cl_calls.programs_built, 0);
 }
 
@@ -200,7 +201,7 @@ TEST_F(StitchRig, JoinsSixCamerasOfMixedFormatsThatAreNotQuiteWhereItSays) {
         real[index].gains.fill(1 - 0.02 * static_cast<double>(index));
     }
     const Frame out = stitched(described(cube(), "width=720"), real, {"rgb48", "rgb48", "bgra"});
-    const ref::Difference error = error_of(out, ref::true_panorama(world, 720, 360));
+    const ref::Difference error = error_of(out, ref::true_panorama(shared_world, 720, 360));
     EXPECT_LT(error.rms, 1.2);
     EXPECT_LT(error.worst, 10) << error.where;
 }
@@ -209,7 +210,7 @@ TEST_F(StitchRig, ShowsAllThatAnyCameraSeesAndBlackElsewhere) {
     // The wide camera alone sees some of what is nearer to the narrow one's axis.
     const Cameras cameras{{400, 400, 130, true}, {300, 100, 80, true, 70}};
     const ref::Plane grey = ref::read_codes(stitched(described(cameras, "width=720"), cameras, {"gray8"}))[0];
-    const ref::Plane truth = ref::encode(ref::true_panorama(world, 720, 360), {"gray8"})[0];
+    const ref::Plane truth = ref::encode(ref::true_panorama(shared_world, 720, 360), {"gray8"})[0];
     for (int x = 360 - 126; x < 360 + 216; ++x) EXPECT_NEAR(grey(x, 180), truth(x, 180), 5) << x;
     for (int y = 180 - 90; y < 180 + 90; ++y) EXPECT_NEAR(grey(360 + 100, y), truth(360 + 100, y), 5) << y;
     for (const auto& [x, y] :

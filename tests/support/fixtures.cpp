@@ -23,6 +23,10 @@ const Ref<CLContext>& context() {
     return shared;
 }
 
+bool is_soaking() {
+    return std::getenv("CLUMEN_TEST_SOAK") != nullptr;
+}
+
 testing::AssertionResult fails(const std::function<void()>& action, const std::vector<std::string>& words,
                                ErrorCode code) {
     try {

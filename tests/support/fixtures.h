@@ -19,6 +19,9 @@ namespace clumen::test {
 /// On the device that `CLUMEN_DEVICE` chooses. All tests share it, so each kernel is loaded once.
 const Ref<CLContext>& context();
 
+/// Whether `CLUMEN_TEST_SOAK` asks for every case where tests otherwise take a sample.
+bool is_soaking();
+
 /// Passes if `action` throws an `Error` with this code whose message holds all of `words`.
 testing::AssertionResult fails(const std::function<void()>& action, const std::vector<std::string>& words,
                                ErrorCode code = ErrorCode::InvalidArgument);

@@ -20,7 +20,7 @@ constexpr uint8_t poison = 0xA5;
 constexpr size_t margin = 256;
 
 /// The tags that mean something for the format's model.
-std::string describe(const FrameFormat& frame) {
+std::string all_tags(const FrameFormat& frame) {
     const Colorimetry& color = frame.color;
     std::string text =
         format("{}x{} {}, {} range, {} curve, {} primaries", frame.width, frame.height, frame.pixels.name(),
@@ -116,8 +116,8 @@ Frame to_frame(const ref::Image& image, const FrameFormat& wanted, int padding) 
 
 testing::AssertionResult matches(const Frame& actual, const ref::Image& expected, const FrameFormat& wanted,
                                  Tolerance tolerance) {
-    const std::string is = describe(actual.format());
-    const std::string should = describe(ref::output_format(expected, wanted));
+    const std::string is = all_tags(actual.format());
+    const std::string should = all_tags(ref::output_format(expected, wanted));
     if (is != should) return testing::AssertionFailure() << "the frame is " << is << "; expected " << should;
     return within(actual, ref::encode(expected, wanted), tolerance);
 }

@@ -1,7 +1,5 @@
 #include "tests/support/run.h"
 
-#include <cstdlib>
-
 #include <clumen/base/text.h>
 
 namespace clumen::test {
@@ -104,12 +102,12 @@ std::vector<Size> awkward_sizes() {
 }
 
 AssertionResult agrees(const Check& check, const std::optional<Schedule>& schedule) {
-    const bool soak = !schedule && std::getenv("CLUMEN_TEST_SOAK");
+    const bool soak = !schedule && is_soaking();
     return agrees_under(check, soak ? every_schedule() : std::vector{schedule.value_or(Schedule{})});
 }
 
 AssertionResult agrees_at_every_width(const Check& check) {
-    if (std::getenv("CLUMEN_TEST_SOAK")) return agrees(check);
+    if (is_soaking()) return agrees(check);
     std::vector<Schedule> schedules{{.fuse = false}, {.fuse = false, .lanes = 1}};
     for (const int lanes : lane_widths) schedules.push_back({.lanes = lanes});
     return agrees_under(check, schedules);

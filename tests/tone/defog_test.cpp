@@ -9,8 +9,8 @@ using Color = std::array<double, 3>;
 using Veil = std::function<double(int, int)>;
 
 /// All in one class of size, so that they share their kernels.
-constexpr int width = 321;
-constexpr int height = 241;
+constexpr int view_width = 321;
+constexpr int view_height = 241;
 constexpr Color grey{0.8, 0.8, 0.8};
 
 Veil even(double veil) {
@@ -18,7 +18,7 @@ Veil even(double veil) {
 }
 
 ref::Image hazed(const Veil& veil, const Color& air = grey, int pan = 0) {
-    return rgb_image(width, height, Transfer::Srgb, [&](int c, int x, int y) {
+    return rgb_image(view_width, view_height, Transfer::Srgb, [&](int c, int x, int y) {
         return std::lerp(stones(c, x + pan, y), air[c], veil(x, y));
     });
 }
@@ -34,7 +34,8 @@ ref::Image defogged(const ref::Image& in, const char* pipeline = "defog",
 }
 
 TEST(Defog, RecoversScenesUnderHazeOfAnyDensityColorAndLayout) {
-    const std::vector<Veil> veils{even(0.35), even(0.7), [](int, int y) { return 0.7 - 0.45 * y / height; },
+    const std::vector<Veil> veils{even(0.35), even(0.7),
+                                  [](int, int y) { return 0.7 - 0.45 * y / view_height; },
                                   [](int x, int) { return x < 150 ? 0.25 : 0.6; }};
     // In decibels. Beside a crisp foreground, the haze is only partly believed.
     const std::array least_gains{6.0, 5.0, 6.0, 1.5};
@@ -50,13 +51,13 @@ TEST(Defog, RecoversScenesUnderHazeOfAnyDensityColorAndLayout) {
 }
 
 TEST(Defog, LeavesClearFlatAndBlackPicturesAlone) {
-    const ref::Image snowy = rgb_image(width, height, Transfer::Srgb, [](int c, int x, int y) {
+    const ref::Image snowy = rgb_image(view_width, view_height, Transfer::Srgb, [](int c, int x, int y) {
         return y < 140 ? 0.85 + 0.05 * stones(0, x, y) : stones(c, x, y);
     });
-    for (const Frame& in :
-         {to_frame(clear(), {"rgb"}), to_frame(snowy, {"rgb"}),
-          flat_frame({"rgb", width, height}, {150, 140, 120}), flat_frame({"rgb", width, height}, {0, 0, 0}),
-          flat_frame({"rgb", width, height}, {255, 255, 255})}) {
+    for (const Frame& in : {to_frame(clear(), {"rgb"}), to_frame(snowy, {"rgb"}),
+                            flat_frame({"rgb", view_width, view_height}, {150, 140, 120}),
+                            flat_frame({"rgb", view_width, view_height}, {0, 0, 0}),
+                            flat_frame({"rgb", view_width, view_height}, {255, 255, 255})}) {
         const Frame out = run("defog", in);
         EXPECT_TRUE(same_pixels(out, in));
         EXPECT_EQ(out.metadata.at("defog.haze"), std::vector{0.0});
@@ -72,11 +73,11 @@ TEST(Defog, ReportsTheAirlightAndTheHaze) {
 
 TEST(Defog, KeepsTheSkySmoothWithNoHalo) {
     constexpr int horizon = 120;
-    const ref::Image in = rgb_image(width, height, Transfer::Srgb, [](int c, int x, int y) {
-        return y < horizon ? 0.76 + 0.04 * x / width : std::lerp(stones(c, x, y), 0.8, 0.6);
+    const ref::Image in = rgb_image(view_width, view_height, Transfer::Srgb, [](int c, int x, int y) {
+        return y < horizon ? 0.76 + 0.04 * x / view_width : std::lerp(stones(c, x, y), 0.8, 0.6);
     });
     const ref::Plane green = defogged(in).planes[1];
-    for (int x = 1; x < width; ++x) {
+    for (int x = 1; x < view_width; ++x) {
         EXPECT_NEAR(255 * green(x, 20), 255 * green(x - 1, 20), 2.01) << "a band at " << x;
         EXPECT_NEAR(255 * green(x, horizon - 1), 255 * green(x, 20), 4.01) << "a halo at " << x;
     }
@@ -119,7 +120,7 @@ TEST(Defog, IsTheSameInEveryFormat) {
 }
 
 TEST(Defog, FusedAndUnfusedAgreeAtAnyWidth) {
-    const Frame in = to_frame(hazed([](int x, int) { return 0.3 + 0.4 * x / width; }), {"nv12"}, 3);
+    const Frame in = to_frame(hazed([](int x, int) { return 0.3 + 0.4 * x / view_width; }), {"nv12"}, 3);
     EXPECT_TRUE(same_pixels(run("defog", in, {}, {.fuse = false, .lanes = 2}), run("defog", in), {1}));
 }
 

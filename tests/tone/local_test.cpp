@@ -6,12 +6,12 @@
 namespace clumen::test {
 namespace {
 
-constexpr int width = 321;
-constexpr int height = 161;
+constexpr int scene_width = 321;
+constexpr int scene_height = 161;
 constexpr int edge = 171;
 
 Frame in_light(const std::function<double(int, int, int)>& light, const char* pixels = "rgbaf32") {
-    return to_frame(rgb_image(width, height, Transfer::Linear, light), {pixels});
+    return to_frame(rgb_image(scene_width, scene_height, Transfer::Linear, light), {pixels});
 }
 
 /// Stones in a room, and a thousand times brighter through its window.
@@ -27,10 +27,10 @@ TEST(LocalTone, AnEdgeOfAThousandToOneHasNoHalo) {
     for (const double dark : {0.001, 0.013, 70.0}) {
         const ref::Plane out = green_codes(
             "tonemap detail=2", in_light([=](int, int x, int) { return x < edge ? dark : 1000 * dark; }));
-        for (int x = 0; x < width; ++x)
-            ASSERT_NEAR(out(x, 80), out(x < edge ? 0 : width - 1, 80), 1) << dark << " at " << x;
+        for (int x = 0; x < scene_width; ++x)
+            ASSERT_NEAR(out(x, 80), out(x < edge ? 0 : scene_width - 1, 80), 1) << dark << " at " << x;
         EXPECT_GT(out(0, 0), 20);
-        EXPECT_THAT(out(width - 1, 0), testing::AllOf(testing::Gt(200), testing::Lt(255)));
+        EXPECT_THAT(out(scene_width - 1, 0), testing::AllOf(testing::Gt(200), testing::Lt(255)));
     }
 }
 
@@ -40,7 +40,7 @@ TEST(LocalTone, ASoftEdgeNeverReverses) {
                                                return std::exp2(7 * std::tanh((x - edge) / softness));
                                            }));
         double highest = 0;
-        for (int x = 0; x < width; ++x) {
+        for (int x = 0; x < scene_width; ++x) {
             highest = std::max(highest, out(x, 80));
             ASSERT_GE(out(x, 80), highest - 2) << softness << " at " << x;
         }
@@ -60,7 +60,7 @@ TEST(LocalTone, GivesBackTheDetailThatCompressionTakes) {
     };
     EXPECT_LT(kept("tonemap detail=0"), 0.7);
     EXPECT_GT(kept("tonemap"), 0.85);
-    EXPECT_NEAR(kept("tonemap strength=0 exposure=-2"), 1, 0.01);
+    EXPECT_NEAR(kept("tonemap strength=0 compensation=-2"), 1, 0.01);
 }
 
 TEST(LocalTone, FloatsMayHaveAnyScale) {
@@ -70,13 +70,14 @@ TEST(LocalTone, FloatsMayHaveAnyScale) {
     EXPECT_EQ(out.format().color.transfer.curve, Transfer::Srgb);
     for (const ref::Plane& plane : ref::read_codes(out)) {
         EXPECT_GT(std::ranges::min(plane.samples), 0);
-        EXPECT_LT(std::ranges::count(plane.samples, 255), width * height / 100);
+        EXPECT_LT(std::ranges::count(plane.samples, 255), scene_width * scene_height / 100);
     }
 }
 
 TEST(LocalTone, KeepsHuesAndPutsAFlatPictureAtGrey) {
     EXPECT_NEAR(green_codes("tonemap", in_light([](int, int, int) { return 5.0; }))(9, 9), 118, 2);
-    EXPECT_NEAR(green_codes("tonemap exposure=1", in_light([](int, int, int) { return 5.0; }))(9, 9), 162, 2);
+    EXPECT_NEAR(green_codes("tonemap compensation=1", in_light([](int, int, int) { return 5.0; }))(9, 9), 162,
+                2);
     EXPECT_EQ(green_codes("tonemap", in_light([](int, int, int) { return 0.0; }))(9, 9), 0);
     const ref::Image out =
         ref::with_transfer(ref::decode(run("tonemap", in_light(room))), {Transfer::Linear});
@@ -95,7 +96,7 @@ TEST(LocalTone, SamplesThatAreNoLightHarmOnlyThemselves) {
     EXPECT_EQ(out(100, 40), 255);
     EXPECT_EQ(out(150, 40), 0);
     const ref::Plane wanted = green_codes("tonemap", plain);
-    for (int x = 0; x < width; ++x) EXPECT_NEAR(out(x, 41), wanted(x, 41), 2) << x;
+    for (int x = 0; x < scene_width; ++x) EXPECT_NEAR(out(x, 41), wanted(x, 41), 2) << x;
 }
 
 TEST(LocalTone, AChannelBelowBlackNeitherTurnsAPixelsHueNorBlackensIt) {
@@ -113,7 +114,7 @@ TEST(LocalTone, AChannelBelowBlackNeitherTurnsAPixelsHueNorBlackensIt) {
 
 TEST(LocalTone, RaisesTheShadowsOfDeepVideoAndKeepsItsWhite) {
     const auto backlit = [](int, int x, int y) { return x > 280 ? 1 : 0.12 + 0.1 * stones(1, x, y); };
-    const Frame in = to_frame(rgb_image(width, height, Transfer::Bt709, backlit), {"p010"});
+    const Frame in = to_frame(rgb_image(scene_width, scene_height, Transfer::Bt709, backlit), {"p010"});
     const Frame out = run("tonemap", in);
     EXPECT_EQ(out.format(), in.format());
     const ref::Plane luma = ref::decode(out).planes[0];
@@ -158,7 +159,7 @@ TEST(LocalTone, IsAStageOfIspOnlyIfAskedFor) {
         "isp quality=fast black-level.level=0 white-balance=off exposure=off focus=off bad-pixel=off "
         "look=neutral ";
     const Frame plain = run(isp, raw);
-    EXPECT_FALSE(plain.metadata.contains("tonemap.gain"));
+    EXPECT_FALSE(plain.metadata.contains("tonemap.stops"));
     const double shadow = ref::read_codes(plain)[1](50, 50);
     EXPECT_NEAR(green_codes(isp + "tonemap.strength=0", raw)(50, 50), shadow, 1);
     const ref::Plane lifted = green_codes(isp + "tonemap=on", raw);

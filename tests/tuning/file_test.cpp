@@ -14,7 +14,7 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 
 std::string sample() {
-    return read_file(source_folder / "tests/tuning/version_1.json");
+    return read_file(source_folder / "tests/released/tuning_1.json");
 }
 
 testing::AssertionResult refused(const std::string& text, std::vector<std::string> words) {

@@ -1,4 +1,5 @@
 // What autotune does with its findings. Which candidate is fastest is for benchmarks, not tests.
+#include <clumen/cl/program_store.h>
 #include <clumen/pipeline/autotune.h>
 #include <clumen/pipeline/chain.h>
 #include <clumen/pipeline/tune/stored_schedule.h>
@@ -27,7 +28,8 @@ protected:
     }
 
     void store(const std::string& chain, const std::string& text) const {
-        fresh_context()->remember(tuning_key(Chain(chain, Registry::standard()).expand({gray}, {})), text);
+        ProgramStore::of(*fresh_context())
+            .remember(autotune_key(Chain(chain, Registry::standard()).expand({gray}, {})), text);
     }
 
     PlanSummary plan(const std::string& chain, const PipelineOptions& options = {},
@@ -44,23 +46,24 @@ TEST_F(Autotune, RejectsACandidateWithAnotherPictureAndStoresItsResult) {
         "// clumen: point pixels=luma\n// clumen: tune name=WAY values=1,2,3,4\n"
         "#if WAY == 4\n#error no fourth way\n#endif\n"
         "float f(float in, Pixel at) { return WAY == 1 ? in * 0.5f : WAY == 2 ? in * 0.4f : in / 2; }\n");
-    std::vector<TuningTrial> trials;
-    TuningOptions options{.budget = std::chrono::hours(1)};
-    options.on_trial = [&](const TuningTrial& trial) {
+    std::vector<AutotuneTrial> trials;
+    AutotuneOptions options{.budget = std::chrono::hours(1)};
+    options.on_trial = [&](const AutotuneTrial& trial) {
         trials.push_back(trial);
         if (trials.size() == 3) options.budget = {};
     };
-    const TuningResult result = autotune(fresh_context(), file.handler(), {random_frame(gray)}, {}, options);
+    const AutotuneResult result =
+        autotune(fresh_context(), file.handler(), {random_frame(gray)}, {}, options);
 
     ASSERT_EQ(trials.size(), 3U);
-    EXPECT_EQ(trials[0].outcome, TuningTrial::Outcome::Differs);
+    EXPECT_EQ(trials[0].outcome, AutotuneTrial::Outcome::Differs);
     EXPECT_THAT(to_string(trials[0].schedule), HasSubstr("WAY=2"));
     EXPECT_GT(trials[1].milliseconds, 0);
     EXPECT_THAT(trials[2].problem, HasSubstr("no fourth way"));
     EXPECT_FALSE(result.complete);
     EXPECT_THAT(to_string(result.schedule), testing::AnyOf("default", HasSubstr("WAY=3")));
     EXPECT_TRUE(std::filesystem::exists(result.file));
-    EXPECT_TRUE(plan(file.handler()).tuned);
+    EXPECT_TRUE(plan(file.handler()).autotuned);
 }
 
 TEST_F(Autotune, AStoredResultShapesLaterPlansOfTheSameChainOnly) {
@@ -69,10 +72,10 @@ TEST_F(Autotune, AStoredResultShapesLaterPlansOfTheSameChainOnly) {
     ASSERT_EQ(tuned.steps.size(), 2U);
     EXPECT_THAT(tuned.steps[1].shape, HasSubstr("2 lanes, 20x6 pixels to a group of 1, 2 phases"));
 
-    EXPECT_EQ(plan("adjust ! sharpen", {.use_tuning = false}).steps.size(), 1U);
-    EXPECT_FALSE(plan("adjust ! sharpen", {.schedule = {.lanes = 4}}).tuned);
-    EXPECT_FALSE(plan("adjust ! sharpen", {}, {"gray8", 64, 50}).tuned);
-    EXPECT_FALSE(plan("adjust ! blur").tuned);
+    EXPECT_EQ(plan("adjust ! sharpen", {.use_autotune = false}).steps.size(), 1U);
+    EXPECT_FALSE(plan("adjust ! sharpen", {.schedule = {.lanes = 4}}).autotuned);
+    EXPECT_FALSE(plan("adjust ! sharpen", {}, {"gray8", 64, 50}).autotuned);
+    EXPECT_FALSE(plan("adjust ! blur").autotuned);
 
     const Frame in = random_frame(gray);
     Pipeline pipeline(fresh_context(), "adjust contrast=0.7 ! sharpen");
@@ -96,7 +99,7 @@ TEST_F(Autotune, KeysOutliveANewStageInsideAHandler) {
                       .create = [=](const HandlerInfo& info) { return make_ref<Composite>(info, stages); }});
         return Chain("composite ! sharpen ! sharpen", registry).expand({gray}, {});
     };
-    EXPECT_EQ(tuning_key(expanded(1)), tuning_key(expanded(2)));
+    EXPECT_EQ(autotune_key(expanded(1)), autotune_key(expanded(2)));
     for (const int stages : {1, 2})
         for (const char* key : {"sharpen#0.cut-after", "sharpen#1.cut-after"})
             EXPECT_TRUE(expanded(stages).open_choices.contains(key));
@@ -113,19 +116,20 @@ TEST_F(Autotune, AResultThatCannotBePlannedGivesWayToTheDefault) {
     Registry registry;
     registry.add({.name = "fussy", .create = create_handler<Fussy>});
     const auto tuned = fresh_context();
-    tuned->remember(tuning_key(Chain("fussy", registry).expand({gray}, {})),
-                    encode_tuning("", {}, {.schedule = {.choices = {{"fussy#0.way", 1}}}}));
+    ProgramStore::of(*tuned).remember(
+        autotune_key(Chain("fussy", registry).expand({gray}, {})),
+        encode_autotuning("", {}, {.schedule = {.choices = {{"fussy#0.way", 1}}}}));
     const CapturedLog log;
     Pipeline pipeline(tuned, "fussy", {}, registry);
     pipeline.configure(gray);
-    EXPECT_FALSE(pipeline.plan().tuned);
+    EXPECT_FALSE(pipeline.plan().autotuned);
     EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(HasSubstr("autotune again")));
 }
 
 TEST_F(Autotune, ResultsSurviveEncoding) {
-    const Schedule schedule = decode_tuning(version_1);
+    const Schedule schedule = decode_autotuning(version_1);
     EXPECT_EQ(to_string(schedule), "windows=tile lanes=2 tile=20x6 group=1 adjust#0.cut-after=1");
-    EXPECT_EQ(decode_tuning(encode_tuning("a chain", {}, {.schedule = schedule})), schedule);
+    EXPECT_EQ(decode_autotuning(encode_autotuning("a chain", {}, {.schedule = schedule})), schedule);
 }
 
 TEST_F(Autotune, AResultThatCannotBeReadCostsOnlyAWarning) {
@@ -135,7 +139,7 @@ TEST_F(Autotune, AResultThatCannotBeReadCostsOnlyAWarning) {
              {replaced(version_1, "\"lanes\": 2", "\"lanes\": 3"), "3 lanes"}}) {
         store("adjust", text);
         const CapturedLog log;
-        EXPECT_FALSE(plan("adjust").tuned);
+        EXPECT_FALSE(plan("adjust").autotuned);
         EXPECT_THAT(log.messages(LogLevel::Warning), ElementsAre(HasSubstr(cause)));
     }
 }

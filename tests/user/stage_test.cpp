@@ -142,18 +142,18 @@ TEST(UserStage, AWrongDeclarationIsNamedWithItsLine) {
         {point + "/* " + function + " */", {"defines no function"}},
     };
     for (const auto& wrong : cases)
-        EXPECT_TRUE(fails([&] { Pipeline::check(UserFile(wrong.first).handler()); }, wrong.second))
+        EXPECT_TRUE(fails([&] { Pipeline::parse(UserFile(wrong.first).handler()); }, wrong.second))
             << wrong.first;
 }
 
 TEST(UserStage, ParametersAreCheckedInAnyOrder) {
     const std::string file = example("vignette.cl").substr(std::string("kernel").size());
-    EXPECT_NO_THROW(Pipeline::check("kernel strength=1" + file));
-    EXPECT_TRUE(fails([&] { Pipeline::check("kernel strength=2" + file); }, {"strength=2", "0 to 1"}));
+    EXPECT_NO_THROW(Pipeline::parse("kernel strength=1" + file));
+    EXPECT_TRUE(fails([&] { Pipeline::parse("kernel strength=2" + file); }, {"strength=2", "0 to 1"}));
     EXPECT_TRUE(
-        fails([&] { Pipeline::check("kernel" + file + " strenght=1"); }, {"did you mean 'strength'"}));
-    EXPECT_TRUE(fails([] { Pipeline::check("kernel strength=1"); }, {"needs file="}));
-    EXPECT_TRUE(fails([] { Pipeline::check("kernel file=absent.cl"); }, {"absent.cl"}, ErrorCode::Io));
+        fails([&] { Pipeline::parse("kernel" + file + " strenght=1"); }, {"did you mean 'strength'"}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("kernel strength=1"); }, {"needs file="}));
+    EXPECT_TRUE(fails([] { Pipeline::parse("kernel file=absent.cl"); }, {"absent.cl"}, ErrorCode::Io));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 // The command, on the stand-ins.
-#include <sys/wait.h>
-
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
 
+#include "tests/support/shell.h"
 #include "tests/va/support.h"
 
 namespace clumen::test {
@@ -15,13 +14,9 @@ class Command : public Layered {
 protected:
     /// Returns the exit status, and keeps all that was printed.
     int run(const std::string& variables, const std::string& arguments) {
-        const auto tool = stand_in_folder("va") / "../../../tools/clumen";
-        const auto file = folder_.path() / "output";
-        // NOLINTNEXTLINE(bugprone-command-processor)
-        const int status = std::system(
-            format("{} '{}' {} >'{}' 2>&1", variables, tool.string(), arguments, file.string()).c_str());
-        output = read_file(file);
-        return WEXITSTATUS(status);
+        const Outcome outcome = shell(format("{} clumen {} 2>&1", variables, arguments));
+        output = outcome.out;
+        return outcome.status;
     }
 
     /// The driver's own vaGetDisplayDRM takes any file.

@@ -10,8 +10,6 @@ namespace {
 
 using interop::Importer;
 
-const FrameFormat small{"nv12", 64, 48};
-
 class DmaBufRoute : public Interop, public testing::WithParamInterface<Route> {
 protected:
     static Ref<Importer> new_importer() {

@@ -5,13 +5,9 @@ TESTS += tests/va/clumen-interop-tests
 tests_va_clumen_interop_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) $(VA_CFLAGS)
 tests_va_clumen_interop_tests_LDFLAGS = $(AM_LDFLAGS) -no-install
 tests_va_clumen_interop_tests_LDADD = \
-	tests/libreference.la libclumen-dmabuf.la libclumen.la xcore/libtext.la $(GTEST_LIBS) $(OPENCL_LIBS)
+	$(test_support) libclumen-dmabuf.la libclumen.la xcore/libtext.la $(GTEST_LIBS) $(OPENCL_LIBS)
 EXTRA_tests_va_clumen_interop_tests_DEPENDENCIES = $(va_stand_ins) tools/clumen$(EXEEXT)
 tests_va_clumen_interop_tests_SOURCES = \
-	tests/layer/fixture.cpp \
-	tests/support/fixtures.cpp \
-	tests/support/frames.cpp \
-	tests/support/main.cpp \
 	tests/va/dmabuf_test.cpp \
 	tests/va/support.cpp tests/va/support.h
 
@@ -39,12 +35,4 @@ tests_va_clumen_interop_tests_SOURCES += \
 endif
 
 $(tests_va_clumen_interop_tests_OBJECTS): override CXXFLAGS += -O0
-# Installing relinks these libraries, and for a moment the build tree has none.
-installed_test_log = $(installed_test).log
-$(installed_test_log): | tests/va/clumen-interop-tests.log
 endif
-
-clean-local: clean-interop-kernel-cache
-.PHONY: clean-interop-kernel-cache
-clean-interop-kernel-cache:
-	rm -rf tests/va/kernel-cache

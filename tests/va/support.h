@@ -20,6 +20,8 @@ using interop::ImportOptions;
 using interop::Route;
 using testing::HasSubstr;
 
+inline const FrameFormat small{"nv12", 64, 48};
+
 /// A memfd in place of a dma-buf, laid out and filled as `poisoned_frame` does.
 class TestDmaBuf {
 public:

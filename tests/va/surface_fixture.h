@@ -8,8 +8,6 @@ namespace clumen::test {
 
 using interop::VaImporter;
 
-inline const FrameFormat small{"nv12", 64, 48};
-
 class Surfaces : public Interop {
 protected:
     void SetUp() override {

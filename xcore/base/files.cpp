@@ -18,9 +18,6 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-/// Far above any source, binary or tuning, and a stop for a device that never ends.
-constexpr size_t max_bytes = size_t{256} << 20;
-
 [[noreturn]] void refuse(std::string_view action, const fs::path& path, int error) {
     fail(ErrorCode::Io, "cannot {} {}: {}", action, path.string(), std::generic_category().message(error));
 }
@@ -43,13 +40,23 @@ std::string from_utf16(std::string_view name, std::string bytes) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, size_t most_mebibytes) {
+    const auto check_size = [&](uintmax_t bytes) {
+        if (bytes > most_mebibytes << 20)
+            fail(ErrorCode::Io, "cannot read {}: it is over the limit of {} MiB", path.string(),
+                 most_mebibytes);
+    };
     const File file(std::fopen(path.c_str(), "rbe"));
     if (!file) refuse("read", path, errno);
     std::string contents;
+    std::error_code has_none;
+    if (const uintmax_t size = fs::file_size(path, has_none); !has_none) {
+        check_size(size);
+        contents.reserve(size);
+    }
     std::array<char, 65536> block{};
     while (const size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-        if (contents.size() + count > max_bytes) refuse("read", path, EFBIG);
+        check_size(contents.size() + count);
         contents.append(block.data(), count);
     }
     if (std::ferror(file.get())) refuse("read", path, errno);

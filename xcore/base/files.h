@@ -7,8 +7,9 @@
 
 namespace clumen {
 
-/// Throws `ErrorCode::Io`, with the path and the cause.
-std::string read_file(const std::filesystem::path& path);
+/// Throws `ErrorCode::Io`, with the path and the cause, which may be that it has over `most_mebibytes`. The
+/// usual limit is far above any binary, table or log, and is a stop for a device that never ends.
+std::string read_file(const std::filesystem::path& path, size_t most_mebibytes = 256);
 
 /// `bytes` as UTF-8, from that or from UTF-16, with no byte-order mark and a line feed after each line.
 /// Throws `BadData`, naming `name`, if they are not text.

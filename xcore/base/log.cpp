@@ -1,23 +1,19 @@
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
 
-#include <clumen/base/log.h>
-#include <clumen/base/text.h>
+#include <clumen/base/log_line.h>
 
 namespace clumen {
 namespace {
-
-constexpr std::array<std::string_view, 4> level_names{"error", "warning", "info", "debug"};
 
 int threshold_from_environment() {
     const char* setting = std::getenv("CLUMEN_LOG");
     const std::string name = lowercase(setting ? setting : "");
     if (name == "off") return -1;
-    for (size_t level = 0; level < level_names.size(); ++level)
-        if (name == level_names[level]) return static_cast<int>(level);
+    for (size_t level = 0; level < log_level_names.size(); ++level)
+        if (name == log_level_names[level]) return static_cast<int>(level);
     return static_cast<int>(LogLevel::Warning);
 }
 
@@ -29,10 +25,6 @@ LogSink current_sink;
 bool log_enabled(LogLevel level) {
     static const int threshold = threshold_from_environment();
     return static_cast<int>(level) <= threshold;
-}
-
-std::string log_line(LogLevel level, std::string_view message) {
-    return format("clumen: {}: {}\n", level_names[static_cast<size_t>(level)], message);
 }
 
 void log(LogLevel level, std::string_view message) {

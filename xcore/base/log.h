@@ -17,9 +17,6 @@ CLUMEN_API bool log_enabled(LogLevel level);
 
 CLUMEN_API void log(LogLevel level, std::string_view message);
 
-/// As standard error shows it, line feed included.
-CLUMEN_API std::string log_line(LogLevel level, std::string_view message);
-
 /// Sends the process's messages to `sink`, or to standard error if it is empty, and returns the sink before.
 /// A sink is called from any thread, one call at a time.
 CLUMEN_API LogSink set_log_sink(LogSink sink);

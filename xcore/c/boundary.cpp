@@ -3,6 +3,7 @@
 
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/base/version.h>
 #include <clumen/c/boundary.h>
 
 namespace clumen::c {
@@ -88,6 +89,10 @@ void refuse_unknown_fields(const void* theirs, size_t size, size_t known, std::s
 }
 
 }  // namespace clumen::c
+
+const char* clumen_version() {
+    return clumen::version();
+}
 
 const char* clumen_last_error() {
     return clumen::c::last_error;

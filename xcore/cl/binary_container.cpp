@@ -10,7 +10,7 @@ namespace clumen {
 namespace {
 
 constexpr std::string_view magic = "CLUMENBC";
-constexpr uint64_t version = 3;
+constexpr uint64_t version = 1;
 constexpr size_t header_bytes = 32;
 
 uint64_t checksum(std::span<const uint8_t> bytes) {

@@ -2,7 +2,7 @@
 // length and checksum are checked before a driver sees one.
 //
 //   bytes 0-7    "CLUMENBC"
-//   bytes 8-15   format version, little-endian: 3
+//   bytes 8-15   format version, little-endian: 1
 //   bytes 16-23  length of the payload
 //   bytes 24-31  XXH3-64 of the payload
 //   then         the payload, which bundle.h describes

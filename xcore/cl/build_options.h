@@ -5,12 +5,10 @@
 #include <string>
 #include <variant>
 
-#include <clumen/cl/device.h>
-
 namespace clumen {
 
 /// How a program is built. docs/programs.md lists the macros that each field defines.
-struct CLUMEN_API BuildOptions {
+struct BuildOptions {
     enum class Language { CL1_1 = 11, CL1_2 = 12, CL2_0 = 20, CL3_0 = 30 };
     enum class Precision { Single, Double };
     enum class Elements { Real, Complex };
@@ -29,11 +27,6 @@ struct CLUMEN_API BuildOptions {
     /// Finds the size of structures and typedefs that kernels take by value, so that those arguments are
     /// checked too. Where there are any, that costs a second pass of the compiler's front end.
     bool measure_arguments = true;
-
-    /// The OpenCL C that goes before the source. Defines go here because drivers differ on quotes and spaces
-    /// in their command lines. Both of these throw if `device` cannot do what is asked.
-    std::string preamble(const DeviceInfo& device) const;
-    std::string command_line(const DeviceInfo& device) const;
 
     bool operator==(const BuildOptions&) const = default;
 };

@@ -6,8 +6,8 @@
 //   5 texts    device, device version, driver version, platform, platform version
 //   programs   key, compiler flags, kernels, the driver's binary
 //     kernel     name, 3 numbers of the required group, arguments
-//     argument   name, type, kind, bytes
-//   tunings    key, text
+//     argument   name, type, kind, bytes, address space
+//   tunings    key, text: autotune's results
 #pragma once
 
 #include <map>
@@ -19,7 +19,7 @@
 namespace clumen {
 
 struct StoredProgram {
-    /// As `ProgramCache::key` gives it. Empty for a program that was saved by itself.
+    /// As `cache_key` gives it. Empty for a program that was saved by itself.
     std::string key;
     std::string flags;
     std::vector<KernelInfo> kernels;

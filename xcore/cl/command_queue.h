@@ -55,8 +55,8 @@ public:
     cl_command_queue native() const noexcept { return native_.native(); }
 
 private:
-    void record(Span span, const CLEvent& command);
-    CLEvent recorded(const char* transfer, size_t bytes, CLEvent command);
+    CLUMEN_LOCAL void record(Span span, const CLEvent& command);
+    CLUMEN_LOCAL CLEvent recorded(const char* transfer, size_t bytes, CLEvent command);
 
     CLHandle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue> native_;
     cl_device_id device_;

@@ -134,12 +134,8 @@ void CLContext::import_programs(const std::filesystem::path& file) {
     about_file(file, [&] { import_programs(bytes); });
 }
 
-std::filesystem::path CLContext::remember(std::string_view key, const std::string& text) {
-    return state_->programs.remember(key, text);
-}
-
-std::optional<std::string> CLContext::recall(std::string_view key) {
-    return state_->programs.recall(key);
+ProgramStore& ProgramStore::of(CLContext& context) {
+    return context.state_->programs;
 }
 
 Ref<CLCommandQueue> CLContext::create_queue(bool profiling, std::string name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,18 +35,12 @@ public:
     /// From a file of OpenCL C, a SPIR-V module, which takes only `options.flags`, or a program's binary.
     Ref<CLProgram> load_program(const std::filesystem::path& file, const BuildOptions& options = {});
 
-    /// Every program that this context has built, and every tuning that it has recalled. Prewarm first, so
-    /// that the export holds what a driver compiles at the first launch.
+    /// Every program that this context has built, and every result of autotune that it has used. Prewarm
+    /// first, so that the export holds what a driver compiles at the first launch.
     std::vector<uint8_t> export_programs();
     /// From then on, they are taken from `exported`. Refuses an export from another device or driver.
     void import_programs(std::span<const uint8_t> exported);
     void import_programs(const std::filesystem::path& file);
-
-    /// What tuning found for this device and driver, as text under a key of any length. It is kept in memory
-    /// and beside the cached programs. `remember` returns the file, or throws if a cache is on and cannot be
-    /// written.
-    std::filesystem::path remember(std::string_view key, const std::string& text);
-    std::optional<std::string> recall(std::string_view key);
 
     /// `name` is that of its track in a trace.
     Ref<CLCommandQueue> create_queue(bool profiling = false, std::string name = "queue") const;
@@ -60,11 +55,12 @@ public:
     cl_context native() const noexcept;
 
 private:
+    friend class ProgramStore;
     struct State;
 
-    CLContext(Ref<CLDevice> device, ProgramCache cache, Diagnostics diagnostics,
-              const CLNativeContext& native, cl_command_queue queue);
-    ~CLContext() override;
+    CLUMEN_LOCAL CLContext(Ref<CLDevice> device, ProgramCache cache, Diagnostics diagnostics,
+                           const CLNativeContext& native, cl_command_queue queue);
+    CLUMEN_LOCAL ~CLContext() override;
 
     std::unique_ptr<State> state_;
 };

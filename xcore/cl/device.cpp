@@ -49,10 +49,13 @@ DeviceInfo describe(cl_device_id device, cl_platform_id platform) {
 }
 
 /// A platform whose hardware is absent reports an error rather than no devices; both give an empty list.
+/// So does one that is short of resources, which must not hide the others, but that is left in `trouble`.
 template <typename T, typename Lister>
-std::vector<T> list_ids(Lister list) {
+std::vector<T> list_ids(Lister list, cl_int& trouble) {
     cl_uint count = 0;
-    if (list(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+    const cl_int status = list(0, nullptr, &count);
+    if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) trouble = status;
+    if (status != CL_SUCCESS || count == 0) return {};
     std::vector<T> ids(count);
     check_cl(list(count, ids.data(), nullptr), "listing OpenCL devices");
     return ids;
@@ -74,14 +77,17 @@ std::vector<Ref<CLDevice>> CLDevice::all() {
     static std::mutex first_use;
     const std::scoped_lock lock(first_use);
 
-    const auto platforms = list_ids<cl_platform_id>(clGetPlatformIDs);
+    cl_int trouble = CL_SUCCESS;
+    const auto platforms = list_ids<cl_platform_id>(clGetPlatformIDs, trouble);
     std::vector<Ref<CLDevice>> devices;
     for (cl_platform_id platform : platforms) {
         const auto list = [&](cl_uint size, cl_device_id* ids, cl_uint* count) {
             return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size, ids, count);
         };
-        for (cl_device_id id : list_ids<cl_device_id>(list)) devices.push_back(make_ref<CLDevice>(id));
+        for (cl_device_id id : list_ids<cl_device_id>(list, trouble))
+            devices.push_back(make_ref<CLDevice>(id));
     }
+    if (devices.empty()) check_cl(trouble, "listing OpenCL devices");
     if (devices.empty())
         fail(ErrorCode::NoDevice,
              "no OpenCL {} found; install your GPU's OpenCL driver, or pocl-opencl-icd to run on the CPU",

@@ -108,8 +108,8 @@ private:
     }
 
     void check_numbers(unsigned index, bool floating, size_t element_bytes, size_t size) const;
-    void assign(unsigned index, ArgumentInfo::Kind kind, const void* data, size_t size);
-    std::string describe(unsigned index) const;
+    CLUMEN_LOCAL void assign(unsigned index, ArgumentInfo::Kind kind, const void* data, size_t size);
+    CLUMEN_LOCAL std::string describe(unsigned index) const;
 
     Ref<CLProgram> program_;
     std::string name_;

@@ -52,11 +52,12 @@ public:
 private:
     friend class ProgramStore;
 
-    CLProgram(cl_program owned, Ref<CLDevice> device, Origin origin, std::string flags);
-    static Ref<CLProgram> restore(cl_context context, Ref<CLDevice> device, const StoredProgram& stored);
-    StoredProgram stored(std::string key) const;
-    void build(std::string_view source);
-    void measure_types(cl_context context, const std::string& source);
+    CLUMEN_LOCAL CLProgram(cl_program owned, Ref<CLDevice> device, Origin origin, std::string flags);
+    CLUMEN_LOCAL static Ref<CLProgram> restore(cl_context context, Ref<CLDevice> device,
+                                               const StoredProgram& stored);
+    CLUMEN_LOCAL StoredProgram stored(std::string key) const;
+    CLUMEN_LOCAL void build(std::string_view source);
+    CLUMEN_LOCAL void measure_types(cl_context context, const std::string& source);
 
     CLHandle<cl_program, clRetainProgram, clReleaseProgram> native_;
     Ref<CLDevice> device_;

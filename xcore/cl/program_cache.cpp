@@ -4,7 +4,7 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 #include <clumen/cl/binary_container.h>
-#include <clumen/cl/program_cache.h>
+#include <clumen/cl/cache_entries.h>
 
 namespace clumen {
 namespace fs = std::filesystem;
@@ -22,8 +22,8 @@ std::vector<fs::directory_entry> own_files(const fs::path& directory) {
     return files;
 }
 
-fs::path tuning_file(const std::string& key) {
-    return fs::path("tuning") / (key + ".json");
+fs::path autotune_file(const std::string& key) {
+    return fs::path("autotune") / (key + ".json");
 }
 
 std::optional<std::string> read_if_there(const fs::path& directory, const fs::path& name) {
@@ -52,36 +52,36 @@ fs::path ProgramCache::default_directory() {
     return {};
 }
 
-std::string ProgramCache::key(const DeviceInfo& device, std::string_view source, std::string_view options) {
+std::string cache_key(const DeviceInfo& device, std::string_view source, std::string_view options) {
     return digest(join({device.platform, device.platform_version, device.name, device.version, device.driver,
                         std::string(options), std::string(source)},
                        std::string_view("\0", 1)));
 }
 
-std::optional<std::vector<uint8_t>> ProgramCache::load(const std::string& key) const {
-    const auto contents = read_if_there(directory_, format("{}{}", key, suffix));
+std::optional<std::vector<uint8_t>> load_entry(const ProgramCache& cache, const std::string& key) {
+    const auto contents = read_if_there(cache.directory(), format("{}{}", key, suffix));
     if (!contents) return std::nullopt;
     return std::vector<uint8_t>(contents->begin(), contents->end());
 }
 
-void ProgramCache::store(const std::string& key, std::span<const uint8_t> binary) const {
-    if (directory_.empty()) return;
+void store_entry(const ProgramCache& cache, const std::string& key, std::span<const uint8_t> binary) {
+    if (cache.directory().empty()) return;
     try {
-        replace_file(directory_ / format("{}{}", key, suffix),
+        replace_file(cache.directory() / format("{}{}", key, suffix),
                      {reinterpret_cast<const char*>(binary.data()), binary.size()});
     } catch (const Error& error) {
         log(LogLevel::Info, format("{}, so the program will be compiled again", error.what()));
     }
 }
 
-std::optional<std::string> ProgramCache::load_tuning(const std::string& key) const {
-    return read_if_there(directory_, tuning_file(key));
+std::optional<std::string> load_autotuning(const ProgramCache& cache, const std::string& key) {
+    return read_if_there(cache.directory(), autotune_file(key));
 }
 
-fs::path ProgramCache::store_tuning(const std::string& key, std::string_view text) const {
-    if (directory_.empty()) return {};
-    replace_file(directory_ / tuning_file(key), text);
-    return directory_ / tuning_file(key);
+fs::path store_autotuning(const ProgramCache& cache, const std::string& key, std::string_view text) {
+    if (cache.directory().empty()) return {};
+    replace_file(cache.directory() / autotune_file(key), text);
+    return cache.directory() / autotune_file(key);
 }
 
 ProgramCache::Usage ProgramCache::usage() const {

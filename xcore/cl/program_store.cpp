@@ -1,5 +1,7 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/cl/build_text.h>
+#include <clumen/cl/cache_entries.h>
 #include <clumen/cl/program_store.h>
 #include <clumen/cl/source_lines.h>
 #include <clumen/cl/source_text.h>
@@ -28,18 +30,18 @@ Ref<CLProgram> ProgramStore::from_source(const std::string& source, const BuildO
     const DeviceInfo& info = device_->info();
     SourceText expanded;
     expanded.add_text("<source>", source);
-    const std::string text = options.preamble(info) + expanded.text();
-    const std::string flags = options.command_line(info);
+    const std::string text = preamble_of(options, info) + expanded.text();
+    const std::string flags = command_line_of(options, info);
     const bool measure = options.measure_arguments;
     // The same files in another folder, as on a deployed camera, are the same program.
-    return obtain(ProgramCache::key(info, without_folders(text), format("{} {}", flags, measure)),
+    return obtain(cache_key(info, without_folders(text), format("{} {}", flags, measure)),
                   [this, text, flags, measure] {
                       return CLProgram::from_source(context_.native(), device_, text, flags, measure);
                   });
 }
 
 Ref<CLProgram> ProgramStore::from_spirv(std::span<const uint8_t> module, const std::string& flags) {
-    return obtain(ProgramCache::key(device_->info(), std::string(module.begin(), module.end()), flags),
+    return obtain(cache_key(device_->info(), std::string(module.begin(), module.end()), flags),
                   [this, copy = std::vector(module.begin(), module.end()), flags] {
                       return CLProgram::from_spirv(context_.native(), device_, copy, flags);
                   });
@@ -68,7 +70,7 @@ Ref<CLProgram> ProgramStore::obtain(const std::string& key, Compile compile) {
 }
 
 Ref<CLProgram> ProgramStore::load_cached(const std::string& key) const {
-    const auto binary = cache_.load(key);
+    const auto binary = load_entry(cache_, key);
     if (!binary) return nullptr;
     try {
         auto program = CLProgram::from_binary(context_.native(), device_, *binary);
@@ -84,7 +86,7 @@ Ref<CLProgram> ProgramStore::compile_and_cache(const std::string& key, const Com
     const auto start = Clock::now();
     auto program = compile();
     try {
-        if (!cache_.directory().empty()) cache_.store(key, program->binary());
+        if (!cache_.directory().empty()) store_entry(cache_, key, program->binary());
     } catch (const Error& error) {
         log(LogLevel::Info, format("program {} is not cached: {}", key, error.what()));
     }
@@ -99,17 +101,17 @@ Ref<CLProgram> ProgramStore::compile_and_cache(const std::string& key, const Com
 }
 
 std::filesystem::path ProgramStore::remember(std::string_view key, const std::string& text) {
-    const std::string name = ProgramCache::key(device_->info(), key, {});
+    const std::string name = cache_key(device_->info(), key, {});
     const std::scoped_lock lock(mutex_);
     tunings_[name] = text;
-    return cache_.store_tuning(name, text);
+    return store_autotuning(cache_, name, text);
 }
 
 std::optional<std::string> ProgramStore::recall(std::string_view key) {
-    const std::string name = ProgramCache::key(device_->info(), key, {});
+    const std::string name = cache_key(device_->info(), key, {});
     const std::scoped_lock lock(mutex_);
     if (const auto known = tunings_.find(name); known != tunings_.end()) return known->second;
-    auto text = cache_.load_tuning(name);
+    auto text = load_autotuning(cache_, name);
     if (text) tunings_[name] = *text;
     return text;
 }

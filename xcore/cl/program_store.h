@@ -3,23 +3,25 @@
 #include <functional>
 #include <mutex>
 
-#include <clumen/cl/build_options.h>
 #include <clumen/cl/bundle.h>
-#include <clumen/cl/program.h>
-#include <clumen/cl/program_cache.h>
-#include <clumen/cl/trace.h>
+#include <clumen/cl/context.h>
 
 namespace clumen {
 
 /// A context's programs and tunings, wherever they come from: memory, an import, the disk cache or the
-/// compiler. Thread-safe. `CLContext` describes each call.
+/// compiler. Thread-safe. `CLContext` describes the calls that it passes on.
 class ProgramStore {
 public:
+    static ProgramStore& of(CLContext& context);
+
     ProgramStore(CLNativeContext context, Ref<CLDevice> device, ProgramCache cache, Ref<Trace> trace);
 
     Ref<CLProgram> from_source(const std::string& source, const BuildOptions& options);
     Ref<CLProgram> from_spirv(std::span<const uint8_t> module, const std::string& flags);
 
+    /// What autotune found for this device and driver, as text under a key of any length. It is kept in
+    /// memory and beside the cached programs. `remember` returns the file, or throws if a cache is on and
+    /// cannot be written.
     std::filesystem::path remember(std::string_view key, const std::string& text);
     std::optional<std::string> recall(std::string_view key);
 

@@ -12,7 +12,8 @@ const EmbeddedFile* find_embedded_file(std::string_view name) {
 }
 
 CLSource CLSource::load(const std::filesystem::path& path) {
-    return {path.string(), normalise_text(path.string(), read_file(path))};
+    constexpr size_t most_mebibytes = 16;
+    return {path.string(), normalise_text(path.string(), read_file(path, most_mebibytes))};
 }
 
 CLSource CLSource::builtin(std::string_view name) {

@@ -91,7 +91,9 @@ std::string SourcePosition::directive() const {
     std::string escaped;
     for (const char c : file) {
         if (c == '"' || c == '\\') escaped += '\\';
-        escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+        // Two question marks would begin a trigraph, one of which is a backslash.
+        const bool is_unsafe = static_cast<unsigned char>(c) < ' ' || (c == '?' && escaped.ends_with('?'));
+        escaped += is_unsafe ? ' ' : c;
     }
     return format("#line {} \"{}\"\n", line, escaped);
 }

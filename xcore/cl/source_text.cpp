@@ -16,6 +16,10 @@ using Lines = std::vector<SourceLine>;
 /// Headers with no guard can double the text at each level.
 constexpr size_t max_text_bytes = size_t{32} << 20;
 
+/// Of one file, with all that it includes.
+constexpr int max_includes = 10000;
+constexpr int max_include_depth = 200;
+
 enum class Place { Memory, Disk, BuiltIn };
 
 struct File {
@@ -85,8 +89,12 @@ public:
         out_.branches_.back().insert(record.id);
         const bool wrapped = record.once && record.conditional;
         if (wrapped) out_.text_ += format("#ifndef CLUMEN_FILE_{0}\n#define CLUMEN_FILE_{0}\n", record.id);
+        if (++depth_ > max_include_depth)
+            fail(ErrorCode::Build, "{}:{}: includes are nested over {} deep", here_.file, here_.line,
+                 max_include_depth);
         record.open = true;
         copy(file, lines, guard);
+        --depth_;
         record.open = false;
         if (wrapped) out_.text_ += "#endif\n";
     }
@@ -143,6 +151,9 @@ private:
     }
 
     void include(const File& from, const std::string& operand) {
+        if (++includes_ > max_includes)
+            fail(ErrorCode::Build, "{}:{}: there are over {} includes; guard the headers", here_.file,
+                 here_.line, max_includes);
         const size_t end = operand.find(operand.starts_with('<') ? '>' : '"', 1);
         if (end == std::string::npos || (operand[0] != '<' && operand[0] != '"'))
             return complain("#include takes a file's name in quotes");
@@ -170,13 +181,18 @@ private:
         return std::nullopt;
     }
 
-    void complain(const std::string& message) {
+    /// A file's name is part of `message`, and must not end the line or open a comment.
+    void complain(std::string message) {
+        std::ranges::replace_if(
+            message, [](unsigned char c) { return c < ' ' || c == '\\' || c == '*' || c == '?'; }, '_');
         out_.text_ += format("{}#error {}\n", here_.directive(), message);
     }
 
     SourceText& out_;
     /// Of the `#include` at hand.
     SourcePosition here_;
+    int depth_ = 0;
+    int includes_ = 0;
 };
 
 void SourceText::add_header(CLSource header) {

@@ -13,7 +13,7 @@ extern "C" __attribute__((weak, visibility("default"))) cl_program clCreateProgr
 namespace clumen {
 namespace {
 
-constexpr uint32_t magic = 0x07230203;
+constexpr uint32_t spirv_magic = 0x07230203;
 constexpr size_t header_words = 5;
 
 uint32_t raw_word(std::span<const uint8_t> module, size_t index) {
@@ -24,7 +24,7 @@ uint32_t raw_word(std::span<const uint8_t> module, size_t index) {
 
 uint32_t word(std::span<const uint8_t> module, size_t index) {
     const uint32_t value = raw_word(module, index);
-    return raw_word(module, 0) == magic ? value : __builtin_bswap32(value);
+    return raw_word(module, 0) == spirv_magic ? value : __builtin_bswap32(value);
 }
 
 /// Each instruction starts with its length in words, and the last must end with the module.
@@ -37,7 +37,7 @@ bool is_whole(std::span<const uint8_t> module) {
 }  // namespace
 
 bool is_spirv(std::span<const uint8_t> bytes) {
-    return bytes.size() >= 4 && word(bytes, 0) == magic;
+    return bytes.size() >= 4 && word(bytes, 0) == spirv_magic;
 }
 
 cl_program create_spirv_program(cl_context context, const CLDevice& device, std::span<const uint8_t> module) {

@@ -40,16 +40,18 @@ public:
     /// The same in Chrome's trace event format, which Perfetto opens.
     std::string json();
 
-    size_t add_track(std::string name);
-    /// Work on the host, from `start` until now.
-    void add(Span span, std::chrono::steady_clock::time_point start);
-    /// A command that has just gone into a profiling queue of `device`.
-    void add(Span span, CLEvent command, cl_device_id device);
-
 private:
+    friend class CLCommandQueue;
+    friend class ProgramStore;
     struct State;
 
-    ~Trace() override;
+    CLUMEN_LOCAL ~Trace() override;
+
+    CLUMEN_LOCAL size_t add_track(std::string name);
+    /// Work on the host, from `start` until now.
+    CLUMEN_LOCAL void add(Span span, std::chrono::steady_clock::time_point start);
+    /// A command that has just gone into a profiling queue of `device`.
+    CLUMEN_LOCAL void add(Span span, CLEvent command, cl_device_id device);
 
     std::unique_ptr<State> state_;
 };

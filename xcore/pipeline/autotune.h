@@ -8,7 +8,7 @@
 namespace clumen {
 
 /// One schedule that was tried.
-struct TuningTrial {
+struct AutotuneTrial {
     enum class Outcome { Faster, NoFaster, Differs, Failed };
 
     Schedule schedule;
@@ -20,13 +20,13 @@ struct TuningTrial {
     std::chrono::duration<double> elapsed{};
 };
 
-struct TuningOptions {
+struct AutotuneOptions {
     /// No candidate but the first starts after this. Confirming the winner takes a little more.
     std::chrono::duration<double> budget{60};
-    std::function<void(const TuningTrial&)> on_trial;
+    std::function<void(const AutotuneTrial&)> on_trial;
 };
 
-struct TuningResult {
+struct AutotuneResult {
     /// The default schedule, unless another was faster by more than noise.
     Schedule schedule;
     /// Device time a frame, from one interleaved run.
@@ -42,10 +42,10 @@ struct TuningResult {
 /// Searches lanes, tiles, work-groups, window modes, cuts and handlers' own choices for the fastest schedule
 /// whose picture of `sample` (a frame for each input, in host memory) is the default's. Pipelines with the
 /// same handlers, structural parameters and formats then use it on this device and driver.
-CLUMEN_API TuningResult autotune(const Ref<CLContext>& context, std::string_view description,
-                                 const std::vector<Frame>& sample, const FrameFormat& output = {},
-                                 const TuningOptions& options = {},
-                                 const Registry& registry = Registry::standard());
+CLUMEN_API AutotuneResult autotune(const Ref<CLContext>& context, std::string_view description,
+                                   const std::vector<Frame>& sample, const FrameFormat& output = {},
+                                   const AutotuneOptions& options = {},
+                                   const Registry& registry = Registry::standard());
 
 /// "lanes=4 tile=128x32", or "default".
 CLUMEN_API std::string to_string(const Schedule& schedule);

@@ -2,7 +2,7 @@
 
 #include <clumen/base/text.h>
 #include <clumen/pipeline/chain.h>
-#include <clumen/pipeline/graph.h>
+#include <clumen/pipeline/graph_access.h>
 #include <clumen/pipeline/parser.h>
 
 namespace clumen {
@@ -29,10 +29,12 @@ Chain::Chain(std::string_view description, Registry registry) : registry_(std::m
 Dataflow Chain::expand(const std::vector<FrameFormat>& inputs, const FrameFormat& output,
                        const std::map<std::string, int>& choices) const {
     const std::scoped_lock lock(changing_);
-    Graph graph(inputs, output, registry_, choices);
+    // Parameters may have been set since the description was read.
+    for (const PipelineLink& link : links_) link.handler->check();
+    Graph graph = GraphAccess::start(inputs, output, registry_, choices);
     Picture picture = graph.take_input();
     for (const PipelineLink& link : links_) picture = graph.apply(link.handler, std::move(picture));
-    return graph.finish(std::move(picture));
+    return GraphAccess::finish(graph, std::move(picture));
 }
 
 Ref<CLImageHandler> Chain::find(std::string_view name) const {
@@ -60,7 +62,7 @@ void Chain::set(const std::vector<ParameterChange>& changes) {
         const Ref<CLImageHandler> handler = find(change.handler);
         const std::vector<Parameter> parameters = handler->parameters();
         const Parameter& declared = find_parameter(parameters, handler->info().name, change.parameter);
-        if (change.value != Value()) declared.check(change.value);
+        if (change.value != Value()) declared.check(change.value, handler->info().name);
     }
     const std::scoped_lock lock(changing_);
     for (const ParameterChange& change : changes) find(change.handler)->set(change.parameter, change.value);

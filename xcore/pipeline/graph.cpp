@@ -272,9 +272,9 @@ void Graph::warn(std::string message) {
 
 Dataflow Graph::finish(Picture picture) {
     Dataflow& flow = state_->flow;
-    if (state_->inputs_taken != flow.inputs.size())
-        fail(ErrorCode::InvalidArgument, "{} inputs were given, but the pipeline's handlers use only {}",
-             flow.inputs.size(), state_->inputs_taken);
+    if (const std::string& advice = shared<SpareInputs>().advice; state_->inputs_taken != flow.inputs.size())
+        fail(ErrorCode::InvalidArgument, "{} inputs were given, but the pipeline's handlers use only {}{}{}",
+             flow.inputs.size(), state_->inputs_taken, advice.empty() ? "" : "; ", advice);
     for (const PlaneInfo& plane : flow.planes)
         if (plane.source < 0) fail(ErrorCode::Internal, "a handler made a feedback plane and never fed it");
 

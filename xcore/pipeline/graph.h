@@ -16,9 +16,6 @@ struct Dataflow;
 /// uses is dropped.
 class CLUMEN_API Graph {
 public:
-    /// `output` is what the user asked for, which may be little or nothing.
-    Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry,
-          std::map<std::string, int> choices = {});
     Graph(const Graph&) = delete;
     Graph& operator=(const Graph&) = delete;
     ~Graph();
@@ -68,10 +65,12 @@ public:
 
     void warn(std::string message);
 
-    /// Converts `picture` to the output format and ends the graph. For the planner.
-    Dataflow finish(Picture picture);
-
 private:
+    friend struct GraphAccess;
+
+    Graph(std::vector<FrameFormat> inputs, const FrameFormat& output, const Registry& registry,
+          std::map<std::string, int> choices);
+    Dataflow finish(Picture picture);
     std::any& shared_slot(std::type_index type);
 
     struct State;

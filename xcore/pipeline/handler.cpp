@@ -12,12 +12,7 @@ const Parameter& CLImageHandler::parameter(std::string_view name) const {
 
 void CLImageHandler::set(std::string_view name, const Value& value) {
     const Parameter& declared = parameter(name);
-    Value checked;
-    try {
-        if (value != Value()) checked = declared.check(value);
-    } catch (const Error& error) {
-        fail(error.code(), "{}: {}", info_.name, error.what());
-    }
+    Value checked = value == Value() ? value : declared.check(value, info_.name);
     const std::scoped_lock lock(mutex_);
     const bool unsetting = checked == Value();
     if (settings_->is_set(name) ? settings_->value(name) == checked && !unsetting : unsetting) return;

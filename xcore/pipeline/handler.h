@@ -69,7 +69,8 @@ public:
     /// Counts the changes that call for a new plan.
     virtual unsigned structure_version() const;
 
-    /// Called once a pipeline string's parameters are all set, to refuse what is missing or does not fit.
+    /// Called once a pipeline string's parameters are all set, and before each plan, to refuse what is
+    /// missing or does not fit.
     virtual void check() const {}
 
     /// For a handler that changes by itself, such as by watching a file. `poll` comes before each frame.

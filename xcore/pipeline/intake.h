@@ -10,4 +10,10 @@ struct InputIntake {
     std::function<Picture(size_t input, Picture)> prepare;
 };
 
+/// Left there by a handler that would take more inputs if it were told to.
+struct SpareInputs {
+    /// Follows the complaint that some are left over.
+    std::string advice;
+};
+
 }  // namespace clumen

@@ -59,6 +59,23 @@ const T& typed(const Value& value, std::string_view name) {
     fail(ErrorCode::Internal, "parameter '{}' has no value of the type asked for", name);
 }
 
+Value check_by_type(const Parameter& parameter, const Value& value) {
+    const Type type = parameter.type;
+    if (std::holds_alternative<std::monostate>(value)) refuse(parameter, value, "has no value");
+    if (type == Type::Text) return to_string(value);
+    if (type == Type::Switch) return check_switch(parameter, value);
+    if (type == Type::Choice) return check_choice(parameter, value);
+    std::vector<double> numbers = numbers_in(parameter, value);
+    if (type == Type::List) {
+        if (std::ranges::count(parameter.lengths, numbers.size()) == 0)
+            refuse(parameter, value, format("has {} values", numbers.size()));
+        return numbers;
+    }
+    if (type == Type::Integer && numbers[0] != std::round(numbers[0]))
+        refuse(parameter, value, "is not a whole number");
+    return numbers[0];
+}
+
 }  // namespace
 
 std::string to_string(const Value& value) {
@@ -70,20 +87,16 @@ std::string to_string(const Value& value) {
     return join(parts, ",");
 }
 
-Value Parameter::check(const Value& value) const {
-    if (std::holds_alternative<std::monostate>(value)) refuse(*this, value, "has no value");
-    if (type == Type::Text) return to_string(value);
-    if (type == Type::Switch) return check_switch(*this, value);
-    if (type == Type::Choice) return check_choice(*this, value);
-    std::vector<double> numbers = numbers_in(*this, value);
-    if (type == Type::List) {
-        if (std::ranges::count(lengths, numbers.size()) == 0)
-            refuse(*this, value, format("has {} values", numbers.size()));
-        return numbers;
+Value Parameter::check(const Value& value, std::string_view owner) const {
+    try {
+        Value checked = check_by_type(*this, value);
+        if (const std::string problem = objection ? objection(checked) : ""; !problem.empty())
+            fail(ErrorCode::InvalidArgument, "{}={} {}", name, to_string(checked), problem);
+        return checked;
+    } catch (const Error& error) {
+        if (owner.empty()) throw;
+        fail(error.code(), "{}: {}", owner, error.what());
     }
-    if (type == Type::Integer && numbers[0] != std::round(numbers[0]))
-        refuse(*this, value, "is not a whole number");
-    return numbers[0];
 }
 
 std::string Parameter::accepts() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -34,13 +35,17 @@ struct CLUMEN_API Parameter {
     Value initial;
     double minimum = 0;
     double maximum = 0;
+    /// Add a new one last: GStreamer's enumerations number them by their place.
     std::vector<std::string> choices;
     std::vector<size_t> lengths;
     /// A live parameter changes from the next frame with no compile. The others rebuild the pipeline.
     bool live = false;
+    /// For a rule that the fields above cannot state. It gets a value that has passed them, and returns what
+    /// is wrong with it, such as "has no inverse", or an empty string.
+    std::function<std::string(const Value&)> objection;
 
-    /// Returns `value`, parsed if it is text, or throws with what would be right.
-    Value check(const Value& value) const;
+    /// Returns `value`, parsed if it is text, or throws with what would be right, after the name of `owner`.
+    Value check(const Value& value, std::string_view owner = {}) const;
 
     /// What it takes, for help: "0 to 4", "bilinear, malvar", "9 numbers, -16 to 16".
     std::string accepts() const;
@@ -74,7 +79,7 @@ private:
         Value value;
         bool is_set = false;
     };
-    const Entry& entry(std::string_view name) const;
+    CLUMEN_LOCAL const Entry& entry(std::string_view name) const;
 
     std::map<std::string, Entry, std::less<>> entries_;
 };

@@ -4,6 +4,9 @@
 namespace clumen {
 namespace {
 
+/// A long camera chain has a dozen.
+constexpr size_t most_handlers = 256;
+
 bool is_blank(char c) {
     return trim({&c, 1}).empty();
 }
@@ -15,8 +18,12 @@ public:
     std::vector<ParsedHandler> chain() {
         std::vector<ParsedHandler> handlers;
         if (at_end()) return handlers;
-        do handlers.push_back(handler());
-        while (skip('!'));
+        do {
+            if (handlers.size() == most_handlers)
+                fail(ErrorCode::InvalidArgument, "the pipeline is over the limit of {} handlers",
+                     most_handlers);
+            handlers.push_back(handler());
+        } while (skip('!'));
         return handlers;
     }
 
@@ -65,16 +72,17 @@ private:
             fail(ErrorCode::InvalidArgument, "{}: {}= has no value", handler, name);
         const char quote = text_[next_] == '"' || text_[next_] == '\'' ? text_[next_++] : '\0';
         std::string result;
-        for (; next_ < text_.size(); ++next_) {
+        for (bool after_comma = false; next_ < text_.size(); ++next_) {
             const char c = text_[next_];
             if (quote && c == quote) {
                 ++next_;
                 return result;
             }
             // A blank after a comma is still part of a list.
-            if (!quote && (c == '!' || (is_blank(c) && !trim(result).ends_with(',')))) return result;
+            if (!quote && (c == '!' || (is_blank(c) && !after_comma))) return result;
             next_ += c == '\\' && next_ + 1 < text_.size();
             result += text_[next_];
+            if (!is_blank(result.back())) after_comma = result.back() == ',';
         }
         if (quote)
             fail(ErrorCode::InvalidArgument, "{}: the value of {} has no closing {}", handler, name, quote);

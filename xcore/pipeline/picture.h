@@ -61,16 +61,17 @@ inline std::vector<int> red_site(BayerOrder order) {
 }
 
 /// 0, 1 or 2 for red, green or blue. Sites count row by row.
-inline int colour_at(BayerOrder order, int site) {
+inline int color_at(BayerOrder order, int site) {
     const int away = site ^ static_cast<int>(order);
     return (away & 1) + (away >> 1);
 }
 
 inline bool is_green(BayerOrder order, int site) {
-    return colour_at(order, site) == 1;
+    return color_at(order, site) == 1;
 }
 
-/// What flows from one handler to the next: planes, and what they mean.
+/// What flows from one handler to the next: planes, and what they mean. Change the one that you are given,
+/// and return it, so that the fields that you do not know of stay as they are.
 struct Picture {
     ColorModel model = ColorModel::Rgb;
     /// One for a mosaic or gray; Y, U, V; or R, G, B.

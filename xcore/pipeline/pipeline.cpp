@@ -70,13 +70,13 @@ struct Pipeline::State {
     auto with_plan(const std::vector<FrameFormat>& input_formats, const FrameFormat& output, Use use) const {
         const DeviceInfo& device = context->device()->info();
         Dataflow flow = chain.expand(input_formats, output, options.schedule.choices);
-        const auto stored = options.use_tuning && options.schedule == Schedule{}
+        const auto stored = options.use_autotune && options.schedule == Schedule{}
                                 ? recall_schedule(*context, flow)
                                 : std::nullopt;
         try {
             if (stored) {
                 Plan tuned = make_plan(chain.expand(input_formats, output, stored->choices), device, *stored);
-                tuned.tuned = true;
+                tuned.autotuned = true;
                 return use(std::move(tuned));
             }
         } catch (const Error&) {  // If the default fails too, that is the failure to report.
@@ -121,10 +121,6 @@ Pipeline::Pipeline(Ref<CLContext> context, std::string_view description, const P
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
 Pipeline::~Pipeline() = default;
-
-void Pipeline::check(std::string_view description, const Registry& registry) {
-    const Chain chain(description, registry);
-}
 
 std::vector<PipelineLink> Pipeline::parse(std::string_view description, const Registry& registry) {
     return Chain(description, registry).links();

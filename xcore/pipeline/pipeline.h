@@ -20,7 +20,7 @@ struct PipelineOptions {
     bool profile = false;
     /// Where `schedule` is left as it is, takes the one that `autotune` stored for this chain, formats and
     /// device.
-    bool use_tuning = true;
+    bool use_autotune = true;
 };
 
 /// What a pipeline does with given formats.
@@ -43,12 +43,16 @@ struct PlanSummary {
     std::vector<Step> steps;
     /// Frames that go in before the first comes out, less one.
     int latency = 0;
+    /// A result depends on at most this many frames before its own, unless a handler is `unbounded`.
+    int history = 0;
+    /// The handlers that remember every frame since the stream began, if ever more faintly.
+    std::vector<std::string> unbounded;
     /// How many pushes later an input frame is still read. Whoever lends frames needs that many to spare.
     int input_lifetime = 0;
     /// What handlers want the user to know. `configure` logs them.
     std::vector<std::string> warnings;
     /// Whether the schedule is one that `autotune` stored.
-    bool tuned = false;
+    bool autotuned = false;
 };
 
 /// Device time of one kernel, or of uploads or downloads, over the frames that have come out.
@@ -88,10 +92,8 @@ public:
     /// Waits for the device to let go of the frames in flight.
     ~Pipeline();
 
-    /// Throws what the constructor would for a wrong description, with no device.
-    static void check(std::string_view description, const Registry& registry = Registry::standard());
-
     /// The handlers of a description, in order, with no device: to ask for their parameters or their `files`.
+    /// It throws what the constructor would for a wrong description.
     static std::vector<PipelineLink> parse(std::string_view description,
                                            const Registry& registry = Registry::standard());
 

@@ -156,6 +156,9 @@ struct HostStep {
     /// ahead by running once the host steps before it have had that many more frames.
     int frame_offset = usual_lag;
     std::function<void(const FrameState&, std::span<const int64_t> statistics)> run;
+    /// How many of its earlier runs can change the picture. Leave it unset for one that adapts without end,
+    /// as a running mean does. Parts of a clip are warmed up by it.
+    std::optional<int> history;
 };
 
 /// Small planes that the host fills for each frame, such as a mesh or a mask.

@@ -55,7 +55,9 @@ Level::Level(Graph& graph, const Picture& picture, const Settings& settings, con
     : channels_(picture) {
     HostStep step{.label = "noise level"};
     Measures measures;
-    if (!settings.is_set("sigma")) {
+    if (settings.is_set("sigma")) {
+        step.history = 0;
+    } else {
         measures = measure_blocks(graph, picture, channels_);
         step.statistics = measures.statistics;
     }

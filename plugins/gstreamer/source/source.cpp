@@ -11,7 +11,7 @@
 #include "plugins/gstreamer/source/live_source.h"
 #include "plugins/gstreamer/source/modes.h"
 
-namespace clumen::gst {
+namespace clumen::gst::source {
 namespace {
 
 enum Property { DeviceName = 1, SensorName, CameraOptions, Dropped };
@@ -167,11 +167,11 @@ void init_element(GTypeInstance* element, gpointer /*type*/) {
 
 }  // namespace
 
-void register_source(GstPlugin* plugin) {
+void register_element(GstPlugin* plugin) {
     const GType type =
         g_type_register_static_simple(GST_TYPE_PUSH_SRC, "GstClumenSrc", sizeof(GstPushSrcClass), init_class,
                                       sizeof(Element), init_element, {});
     gst_element_register(plugin, "clumensrc", GST_RANK_NONE, type);
 }
 
-}  // namespace clumen::gst
+}  // namespace clumen::gst::source

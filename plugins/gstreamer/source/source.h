@@ -2,9 +2,9 @@
 
 #include <gst/gst.h>
 
-namespace clumen::gst {
+namespace clumen::gst::source {
 
 /// Registers `clumensrc`.
-void register_source(GstPlugin* plugin);
+void register_element(GstPlugin* plugin);
 
-}  // namespace clumen::gst
+}  // namespace clumen::gst::source

@@ -7,7 +7,7 @@ namespace clumen {
 namespace {
 
 /// TABLE_MARGIN in the kernel: a run of 16 lanes that starts inside the plane ends within it.
-constexpr int margin = 32;
+constexpr int table_margin = 32;
 
 /// How far the filter reaches, where one output sample is `ratio` input samples wide.
 double support(Filter filter, double ratio) {
@@ -68,16 +68,17 @@ FilterTable FilterTable::make(Filter filter, AxisMap map, int outputs, int input
 }
 
 int FilterTable::columns() const {
-    return static_cast<int>(starts.size()) + 2 * margin;
+    return static_cast<int>(starts.size()) + 2 * table_margin;
 }
 
 std::vector<float> FilterTable::pack() const {
     const size_t pitch = columns();
     std::vector<float> packed(pitch * (taps + 1));
     for (size_t output = 0; output < starts.size(); ++output) {
-        packed[margin + output] = static_cast<float>(starts[output]);
+        packed[table_margin + output] = static_cast<float>(starts[output]);
         for (int tap = 0; tap < taps; ++tap)
-            packed[(tap + 1) * pitch + margin + output] = static_cast<float>(weights[output * taps + tap]);
+            packed[(tap + 1) * pitch + table_margin + output] =
+                static_cast<float>(weights[output * taps + tap]);
     }
     return packed;
 }

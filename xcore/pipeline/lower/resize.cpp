@@ -9,7 +9,7 @@ namespace {
 
 /// A run of 32 outputs and its filter then stay within the kernel's WIDEST_RUN.
 constexpr double greatest_ratio = 4.5;
-constexpr int longest_run = 16;
+constexpr int most_lanes = 16;
 
 int round_up_to(int value, int unit) {
     return (value + unit - 1) / unit * unit;
@@ -81,7 +81,7 @@ Plane resize_at_once(Graph& graph, const std::string& label, const Plane& plane,
         block.function = "halve_block";
     } else {
         block.function = "resize_block";
-        const int blocks = round_up_to(block.grid->columns(), longest_run);
+        const int blocks = round_up_to(block.grid->columns(), most_lanes);
         const FilterTable across = FilterTable::make(filter, x, to.columns(), from.columns());
         pack_across(block.table, across, blocks, sites_x);
         const int rows = pack_down(block.table, FilterTable::make(filter, y, to.rows(), from.rows()), sites_y,

@@ -5,6 +5,7 @@
 #include <clumen/pipeline/lower/endpoints.h>
 #include <clumen/pipeline/plan/folding.h>
 #include <clumen/pipeline/plan/grouping.h>
+#include <clumen/pipeline/plan/history.h>
 #include <clumen/pipeline/plan/shape.h>
 #include <clumen/pipeline/plan/storage.h>
 
@@ -153,8 +154,9 @@ PlanSummary Plan::summary() const {
                        .latency = latency(),
                        .input_lifetime = input_lifetime,
                        .warnings = flow.warnings,
-                       .tuned = tuned};
+                       .autotuned = autotuned};
     for (const Step& step : steps) result.steps.push_back(step.summary);
+    describe_history(*this, result);
     return result;
 }
 

@@ -84,7 +84,7 @@ struct Plan {
     /// How many pushes later a frame's pixels, and its statistics, are still read.
     int input_lifetime = 0;
     int statistics_lifetime = 0;
-    bool tuned = false;
+    bool autotuned = false;
 
     int latency() const { return steps.back().delay; }
     PlanSummary summary() const;

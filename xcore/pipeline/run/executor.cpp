@@ -93,7 +93,7 @@ void Executor::start_stream() {
     for (const auto& handler : plan_.flow.handlers) handler->reset();
     for (size_t index = 0; index < rings_.size(); ++index)
         if (plan_.buffers[index].starts_zeroed)
-            transfers_.compute().zero(rings_[index].back(), plan_.buffers[index].bytes);
+            transfers_.issued(transfers_.compute().zero(rings_[index].back(), plan_.buffers[index].bytes));
 }
 
 void Executor::push(const std::vector<Frame>& inputs, const Frame& destination, Snapshot settings) {
@@ -172,6 +172,7 @@ void Executor::tick(int64_t now) {
             flight.timed.push_back({plan_.steps.size() + 1, downloads[i]});
         output_.move_holds_to(retired_);
         flight.holds = std::exchange(retired_, {});
+        flight.commands = transfers_.take_issued();
         results_.add(std::move(flight));
     }
     transfers_.flush();
@@ -232,8 +233,8 @@ void Executor::send_host_planes(const Step& step, int64_t frame) {
     for (size_t index = 0; index < work.grids.size(); samples += work.grids[index++].samples()) {
         const DevicePlane plane = bind(step.outputs[index], frame);
         const size_t row = plane.width * sizeof(float);
-        transfers_.compute().write(plane.buffer, samples,
-                                   {row, static_cast<size_t>(plane.height), row, plane.pitch});
+        transfers_.issued(transfers_.compute().write(
+            plane.buffer, samples, {row, static_cast<size_t>(plane.height), row, plane.pitch}));
     }
 }
 
@@ -279,12 +280,12 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
     if (readback) {
         readback->device = transfers_.device_block(statistics_bytes(step));
         call.statistics = readback->device->buffer(*context_);
-        if (!step.generated) queue.zero(call.statistics, statistics_bytes(step));
+        if (!step.generated) transfers_.issued(queue.zero(call.statistics, statistics_bytes(step)));
     }
 
     const Loan loan(*kernels_[index], call);
     kernels_[index]->prepare(call);
-    CLEvent launched = queue.launch(*kernels_[index], uploads_, format("frame {}", frame));
+    CLEvent launched = transfers_.issued(queue.launch(*kernels_[index], uploads_, format("frame {}", frame)));
     uploads_.clear();
     if (profiling_) job(frame).timed.push_back({index + 1, launched});
     if (readback)

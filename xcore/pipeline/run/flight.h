@@ -17,6 +17,8 @@ struct TimedEvent {
 struct Flight {
     Frame frame;
     CLEvent done;
+    /// All that was queued since the flight before. A driver need not pass a failure on to later commands.
+    std::vector<CLEvent> commands;
     /// Let go once `done` has ended.
     Holds holds;
     std::vector<TimedEvent> timed;

@@ -55,7 +55,10 @@ CLEvent ResultQueue::settle(size_t allowed) {
         std::exception_ptr failure;
         try {
             if (!unfinished_.front().done.complete()) break;
+            for (const CLEvent& command : unfinished_.front().commands) command.complete();
         } catch (const Error&) {
+            // If only the question failed, the device may still be using what the flight holds.
+            await(unfinished_.front().done);
             failure = std::current_exception();
         }
         Flight& flight = retired.emplace_back(std::move(unfinished_.front()));

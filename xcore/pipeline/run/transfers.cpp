@@ -98,10 +98,10 @@ DeviceFrame Transfers::upload(const Frame& frame, std::vector<CLEvent>& events) 
     DeviceFrame placed = place(frame, true);
     const bool staged = static_cast<bool>(placed.staging[0]);
     CLCommandQueue& queue = staged ? *upload_ : *compute_;
-    if (frame.ready) queue.barrier({&frame.ready, 1});
+    if (frame.ready) issued(queue.barrier({&frame.ready, 1}));
     for_each_block(placed, [&](Memory& memory, const CLBuffer& buffer, bool in_place) {
         memory.acquire(queue);
-        if (in_place && memory.host()) queue.write(buffer, memory.host(), {memory.size()});
+        if (in_place && memory.host()) issued(queue.write(buffer, memory.host(), {memory.size()}));
     });
     if (!staged) return placed;
 
@@ -109,11 +109,12 @@ DeviceFrame Transfers::upload(const Frame& frame, std::vector<CLEvent>& events) 
         const DevicePlane& to = placed.planes[index];
         Rows rows = rows_of(frame, index, to);
         if (plane.memory->host()) {
-            events.push_back(queue.write(to.buffer, frame.data(index), rows));
+            events.push_back(issued(queue.write(to.buffer, frame.data(index), rows)));
         } else {
             rows.buffer_pitch = plane.pitch;
             rows.buffer_offset = plane.offset;
-            events.push_back(queue.copy(plane.memory->buffer(*context_), rows, to.buffer, 0, to.pitch));
+            events.push_back(
+                issued(queue.copy(plane.memory->buffer(*context_), rows, to.buffer, 0, to.pitch)));
         }
         ++index;
     }
@@ -130,16 +131,16 @@ CLEvent Transfers::release(const DeviceFrame& input) {
         if (in_place) memory.release(*compute_);
         hooked |= in_place && has_hooks(memory);
     });
-    return hooked ? compute_->barrier() : CLEvent{};
+    return hooked ? issued(compute_->barrier()) : CLEvent{};
 }
 
 DeviceFrame Transfers::prepare_output(const Frame& frame, bool pooled) {
     DeviceFrame placed = place(frame, false);
     CLCommandQueue& queue = placed.staging[0] ? *download_ : *compute_;
-    if (frame.ready) queue.barrier({&frame.ready, 1});
+    if (frame.ready) issued(queue.barrier({&frame.ready, 1}));
     for_each_block(placed, [&](Memory& memory, const CLBuffer& buffer, bool in_place) {
         memory.acquire(queue);
-        if (in_place && memory.host() && !pooled) queue.write(buffer, memory.host(), {memory.size()});
+        if (in_place && memory.host() && !pooled) issued(queue.write(buffer, memory.host(), {memory.size()}));
     });
     return placed;
 }
@@ -154,24 +155,26 @@ std::vector<CLEvent> Transfers::download(const DeviceFrame& output, const CLEven
         const FramePlane& plane = frame.planes()[index];
         const DevicePlane& from = output.planes[index];
         const Rows rows = rows_of(frame, index, from);
-        events.push_back(plane.memory->host() ? queue.read(from.buffer, frame.data(index), rows, after)
-                                              : queue.copy(from.buffer, rows, plane.memory->buffer(*context_),
-                                                           plane.offset, plane.pitch, after));
+        events.push_back(plane.memory->host()
+                             ? issued(queue.read(from.buffer, frame.data(index), rows, after))
+                             : issued(queue.copy(from.buffer, rows, plane.memory->buffer(*context_),
+                                                 plane.offset, plane.pitch, after)));
     }
     bool hooked = false;
     for_each_block(output, [&](Memory& memory, const CLBuffer& buffer, bool in_place) {
-        if (in_place && memory.host()) events.push_back(queue.read(buffer, memory.host(), {memory.size()}));
+        if (in_place && memory.host())
+            events.push_back(issued(queue.read(buffer, memory.host(), {memory.size()})));
         memory.release(queue);
         hooked |= has_hooks(memory);
     });
     // The frame is done only after whatever a subclass's hook has queued.
-    if (hooked) events.push_back(queue.barrier(after));
+    if (hooked) events.push_back(issued(queue.barrier(after)));
     return events;
 }
 
 Ref<Memory> Transfers::read_back(const Ref<Memory>& device, size_t bytes, CLEvent& read) {
     Ref<Memory> host = host_block(bytes);
-    read = compute_->read(device->buffer(*context_), host->host(), {bytes});
+    read = issued(compute_->read(device->buffer(*context_), host->host(), {bytes}));
     return host;
 }
 
@@ -181,7 +184,10 @@ void Transfers::flush() {
 }
 
 void Transfers::settle() noexcept {
-    for (const auto& queue : {upload_, compute_, download_}) clFinish(queue->native());
+    // Memory is freed after this, so a refusal, as for want of the host's memory, is worth a second try.
+    for (const auto& queue : {upload_, compute_, download_})
+        if (clFinish(queue->native()) != CL_SUCCESS) clFinish(queue->native());
+    issued_.clear();
 }
 
 }  // namespace clumen

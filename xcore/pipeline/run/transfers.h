@@ -50,6 +50,10 @@ public:
     Ref<Memory> device_block(size_t bytes) { return device_blocks_.acquire(bytes); }
     Ref<Memory> host_block(size_t bytes) { return host_blocks_.acquire(bytes); }
 
+    /// Notes a command on one of the queues, so that its failure is not missed, and returns it.
+    CLEvent issued(CLEvent command) { return issued_.emplace_back(std::move(command)); }
+    std::vector<CLEvent> take_issued() { return std::exchange(issued_, {}); }
+
     void flush();
     /// Waits for all queues, whatever state they are in.
     void settle() noexcept;
@@ -64,6 +68,7 @@ private:
     Ref<CLCommandQueue> download_;
     BlockPool device_blocks_;
     BlockPool host_blocks_;
+    std::vector<CLEvent> issued_;
 };
 
 }  // namespace clumen

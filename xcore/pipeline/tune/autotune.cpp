@@ -1,5 +1,6 @@
 // A greedy search: each move is tried on the best schedule so far, in rounds, until none helps or time is up.
 #include <clumen/base/text.h>
+#include <clumen/cl/program_store.h>
 #include <clumen/pipeline/chain.h>
 #include <clumen/pipeline/plan/plan.h>
 #include <clumen/pipeline/tune/candidate.h>
@@ -10,7 +11,7 @@ namespace clumen {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Outcome = TuningTrial::Outcome;
+using Outcome = AutotuneTrial::Outcome;
 
 constexpr int trial_rounds = 7;
 constexpr int final_rounds = 21;
@@ -26,7 +27,7 @@ struct Problem {
 class Search {
 public:
     /// Candidates run on a context of their own with no cache, so that the losers leave nothing behind.
-    Search(const Ref<CLDevice>& device, const Problem& problem, const TuningOptions& options)
+    Search(const Ref<CLDevice>& device, const Problem& problem, const AutotuneOptions& options)
         : problem_(problem),
           options_(options),
           context_(CLContext::create(device, ProgramCache(std::filesystem::path()))),
@@ -36,7 +37,7 @@ public:
         is_new({});
     }
 
-    TuningResult run(const std::vector<Move>& moves) {
+    AutotuneResult run(const std::vector<Move>& moves) {
         result_.complete = true;
         for (bool improved = true; improved && result_.complete;) {
             improved = false;
@@ -61,7 +62,7 @@ public:
 private:
     std::shared_ptr<Candidate> build(const Schedule& schedule) const {
         Pipeline pipeline(context_, problem_.description,
-                          {.schedule = schedule, .profile = true, .use_tuning = false}, problem_.registry);
+                          {.schedule = schedule, .profile = true, .use_autotune = false}, problem_.registry);
         return std::make_shared<Candidate>(std::move(pipeline), schedule, problem_.sample, problem_.output);
     }
 
@@ -81,7 +82,7 @@ private:
     }
 
     bool attempt(const Schedule& schedule) {
-        TuningTrial trial{schedule, Outcome::Differs};
+        AutotuneTrial trial{schedule, Outcome::Differs};
         try {
             const auto candidate = build(schedule);
             trial.problem = candidate->difference_from(*usual_);
@@ -102,7 +103,7 @@ private:
     }
 
     const Problem& problem_;
-    const TuningOptions& options_;
+    const AutotuneOptions& options_;
     Ref<CLContext> context_;
     Chain chain_;
     std::shared_ptr<Candidate> usual_;
@@ -110,14 +111,14 @@ private:
     /// After the default is built, so that a slow compile cannot use up the budget with nothing tried.
     Clock::time_point start_ = Clock::now();
     std::set<size_t> seen_;
-    TuningResult result_;
+    AutotuneResult result_;
 };
 
 }  // namespace
 
-TuningResult autotune(const Ref<CLContext>& context, std::string_view description,
-                      const std::vector<Frame>& sample, const FrameFormat& output,
-                      const TuningOptions& options, const Registry& registry) {
+AutotuneResult autotune(const Ref<CLContext>& context, std::string_view description,
+                        const std::vector<Frame>& sample, const FrameFormat& output,
+                        const AutotuneOptions& options, const Registry& registry) {
     Problem problem{description, registry, sample, {}, output};
     for (const Frame& frame : sample) problem.inputs.push_back(frame.format());
     const Dataflow flow = Chain(description, registry).expand(problem.inputs, output);
@@ -127,9 +128,9 @@ TuningResult autotune(const Ref<CLContext>& context, std::string_view descriptio
     // What an earlier search found goes first, so that a short search cannot lose it unraced.
     if (const auto earlier = recall_schedule(*context, flow))
         moves.insert(moves.begin(), [earlier](Schedule& schedule) { schedule = *earlier; });
-    TuningResult result = Search(context->device(), problem, options).run(moves);
-    const std::string key = tuning_key(flow);
-    result.file = context->remember(key, encode_tuning(key, device, result));
+    AutotuneResult result = Search(context->device(), problem, options).run(moves);
+    const std::string key = autotune_key(flow);
+    result.file = ProgramStore::of(*context).remember(key, encode_autotuning(key, device, result));
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
+#include <clumen/cl/program_store.h>
 #include <clumen/pipeline/plan/shape.h>
 #include <clumen/pipeline/tune/stored_schedule.h>
 
@@ -36,7 +37,7 @@ Schedule schedule_in(const Json& stored) {
 
 }  // namespace
 
-std::string tuning_key(const Dataflow& flow) {
+std::string autotune_key(const Dataflow& flow) {
     std::vector<std::string> parts;
     parts.reserve(flow.inputs.size());
     for (const FrameFormat& input : flow.inputs) parts.push_back(shape_of(input));
@@ -57,7 +58,8 @@ std::string tuning_key(const Dataflow& flow) {
     return join(parts, " ! ");
 }
 
-std::string encode_tuning(const std::string& key, const DeviceInfo& device, const TuningResult& result) {
+std::string encode_autotuning(const std::string& key, const DeviceInfo& device,
+                              const AutotuneResult& result) {
     const Schedule& schedule = result.schedule;
     const Json stored{{"format", format_name},
                       {"version", format_version},
@@ -76,7 +78,7 @@ std::string encode_tuning(const std::string& key, const DeviceInfo& device, cons
     return stored.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Schedule decode_tuning(const std::string& text) {
+Schedule decode_autotuning(const std::string& text) {
     try {
         Schedule schedule = schedule_in(Json::parse(text));
         check_schedule(schedule);
@@ -87,10 +89,10 @@ Schedule decode_tuning(const std::string& text) {
 }
 
 std::optional<Schedule> recall_schedule(CLContext& context, const Dataflow& flow) {
-    const auto text = context.recall(tuning_key(flow));
+    const auto text = ProgramStore::of(context).recall(autotune_key(flow));
     if (!text) return std::nullopt;
     try {
-        return decode_tuning(*text);
+        return decode_autotuning(*text);
     } catch (const Error& error) {
         log(LogLevel::Warning,
             format("ignoring this pipeline's stored tuning ({}); run clumen autotune again", error.what()));

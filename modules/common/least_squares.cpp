@@ -1,4 +1,4 @@
-#include "modules/calibration/least_squares.h"
+#include "modules/common/least_squares.h"
 
 #include <algorithm>
 #include <cmath>

@@ -20,6 +20,9 @@ struct Limits {
 /// A value, and the way to it from the top of its file. Whatever is wrong throws `BadData`.
 class JsonField {
 public:
+    /// Of a document. A number takes up to 50 times as much memory as text.
+    static constexpr size_t most_mebibytes = 16;
+
     /// Allows comments, and refuses a key that is given twice.
     static JsonField parse(const std::string& text);
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include <clumen/base/text.h>
-#include <clumen/cl/build_options.h>
+#include <clumen/cl/build_text.h>
 
 namespace clumen {
 namespace {
@@ -40,9 +40,9 @@ std::string literal(const BuildOptions::Define& value, Precision precision) {
 
 }  // namespace
 
-std::string BuildOptions::preamble(const DeviceInfo& device) const {
-    const bool doubles = precision == Precision::Double;
-    const bool complex = elements == Elements::Complex;
+std::string preamble_of(const BuildOptions& options, const DeviceInfo& device) {
+    const bool doubles = options.precision == Precision::Double;
+    const bool complex = options.elements == BuildOptions::Elements::Complex;
     if (doubles && !device.has_extension("cl_khr_fp64"))
         fail(ErrorCode::Unsupported,
              "{} has no double precision (cl_khr_fp64); use single, or another device", device.name);
@@ -52,11 +52,12 @@ std::string BuildOptions::preamble(const DeviceInfo& device) const {
     text += format(
         "#define CLUMEN 1\n#define {0} 1\n#define CLUMEN_DOUBLE {1:d}\n#define CLUMEN_COMPLEX {2:d}\n"
         "#define CLUMEN_REAL {3}\n#define CLUMEN_ELEMENT {3}{4}\n",
-        debug ? "DEBUG" : "NDEBUG", doubles, complex, doubles ? "double" : "float", complex ? "2" : "");
-    for (const auto& [name, value] : defines) {
+        options.debug ? "DEBUG" : "NDEBUG", doubles, complex, doubles ? "double" : "float",
+        complex ? "2" : "");
+    for (const auto& [name, value] : options.defines) {
         if (!is_identifier(name))
             fail(ErrorCode::InvalidArgument, "'{}' cannot be the name of a macro", name);
-        const std::string code = literal(value, precision);
+        const std::string code = literal(value, options.precision);
         if (code.find_first_of("\r\n") != std::string::npos || code.ends_with('\\'))
             fail(ErrorCode::InvalidArgument, "the value of the macro {} must be one line", name);
         text += format("#define {} {}\n", name, code);
@@ -64,9 +65,10 @@ std::string BuildOptions::preamble(const DeviceInfo& device) const {
     return text;
 }
 
-std::string BuildOptions::command_line(const DeviceInfo& device) const {
+std::string command_line_of(const BuildOptions& options, const DeviceInfo& device) {
+    const std::string& flags = options.flags;
     if (flags.find("-cl-std=") != std::string::npos) return flags;
-    const int number = static_cast<int>(language);
+    const int number = static_cast<int>(options.language);
     const std::string version = format("{}.{}", number / 10, number % 10);
     // The standard fixes how a device's version starts: "OpenCL 1.2 ".
     if (device.version.starts_with("OpenCL ") && device.version < "OpenCL " + version)

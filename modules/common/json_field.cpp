@@ -1,4 +1,4 @@
-#include "modules/tuning/json_field.h"
+#include "modules/common/json_field.h"
 
 #include <cmath>
 #include <set>
@@ -10,33 +10,65 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int max_depth = 64;
+constexpr size_t max_depth = 64;
+
+/// Finds what the library lets through, and builds nothing. Its parser with a callback would take time in
+/// proportion to the square of a list's length.
+class Proofreader : public nlohmann::json_sax<Json> {
+public:
+    bool null() override { return true; }
+    bool boolean(bool) override { return true; }
+    bool number_integer(number_integer_t) override { return true; }
+    bool number_unsigned(number_unsigned_t) override { return true; }
+    bool number_float(number_float_t, const string_t&) override { return true; }
+    bool string(string_t&) override { return true; }
+    bool binary(binary_t&) override { return true; }
+    bool start_object(size_t) override { return open(); }
+    bool start_array(size_t) override { return open(); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
+
+    bool key(string_t& name) override {
+        last_key_ = name;
+        if (!keys_.back().insert(name).second) fail(ErrorCode::BadData, "'{:.100}' is given twice", name);
+        return true;
+    }
+
+    bool parse_error(size_t, const std::string&, const Json::exception& error) override {
+        // The library's messages begin with a code in brackets.
+        const std::string_view message = error.what();
+        fail(ErrorCode::BadData, "it is not valid JSON{}: {:.200}",
+             last_key_.empty() ? "" : format(" after '{:.100}'", last_key_),
+             trim(message.substr(message.find(']') + 1)));
+    }
+
+private:
+    bool open() {
+        if (keys_.size() == max_depth) fail(ErrorCode::BadData, "it is nested over {} deep", max_depth);
+        keys_.emplace_back();
+        return true;
+    }
+
+    bool close() {
+        keys_.pop_back();
+        return true;
+    }
+
+    /// Of each object or list that is open.
+    std::vector<std::set<std::string>> keys_;
+    std::string last_key_;
+};
 
 }  // namespace
 
 JsonField JsonField::parse(const std::string& text) {
     if (trim(text).empty()) fail(ErrorCode::BadData, "it is empty");
-    std::vector<std::set<std::string>> open_objects;
-    std::string last_key;
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > max_depth) fail(ErrorCode::BadData, "it is nested over {} deep", max_depth);
-        if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
-        if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-        if (event != Json::parse_event_t::key) return true;
-        last_key = parsed.get<std::string>();
-        if (!open_objects.back().insert(last_key).second)
-            fail(ErrorCode::BadData, "'{}' is given twice", last_key);
-        return true;
-    };
-    try {
-        return {std::make_shared<Json>(Json::parse(text, watch, true, true)), ""};
-    } catch (const Json::exception& error) {
-        // The library's messages begin with a code in brackets.
-        const std::string_view message = error.what();
-        fail(ErrorCode::BadData, "it is not valid JSON{}: {:.200}",
-             last_key.empty() ? "" : format(" after '{}'", last_key),
-             trim(message.substr(message.find(']') + 1)));
-    }
+    if (text.size() > most_mebibytes << 20)
+        fail(ErrorCode::BadData, "it is over the limit of {} MiB", most_mebibytes);
+    Proofreader proofreader;
+    Json::sax_parse(text, &proofreader, Json::input_format_t::json, /*strict=*/true,
+                    /*ignore_comments=*/true);
+    return {std::make_shared<Json>(Json::parse(text, nullptr, true, /*ignore_comments=*/true)), ""};
 }
 
 bool JsonField::is_list() const {

@@ -1,0 +1,11 @@
+# `make check-asan` and its kin. tests/checkers/run.sh says what each does.
+EXTRA_DIST += tests/checkers/lsan.supp tests/checkers/run.sh tests/checkers/tsan.supp
+
+checks = check-asan check-tsan check-oclgrind check-rusticl check-fuzz check-soak check-aarch64
+.PHONY: $(checks) clean-checkers
+$(checks):
+	CXX='$(CXX)' $(srcdir)/tests/checkers/run.sh $(@:check-%=%)
+
+clean-local: clean-checkers
+clean-checkers:
+	rm -rf checkers
