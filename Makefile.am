@@ -13,13 +13,24 @@ noinst_LTLIBRARIES =
 TESTS =
 CLEANFILES =
 DISTCLEANFILES = include/clumen
-EXTRA_DIST = LICENSE README.md autogen.sh docs examples quickstart.sh \
+EXTRA_DIST = CONTRIBUTING.md LICENSE README.md autogen.sh debian docs examples quickstart.sh \
 	build-aux/count-tests.sh build-aux/install-packages.sh build-aux/unity.mk
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = pkgconfig/clumen.pc
 cmakedir = $(libdir)/cmake/clumen
 cmake_DATA = pkgconfig/clumen-config.cmake pkgconfig/clumen-config-version.cmake
+
+# The pages link to each other and to the examples, so their folders are kept.
+manual = README.md CONTRIBUTING.md LICENSE docs/*.md docs/pictures/*.jpg docs/pictures/*.svg examples/*.* examples/*/*.*
+install-data-local:
+	cd $(srcdir) && for file in $(manual); do \
+		$(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && $(INSTALL_DATA) $$file "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
+uninstall-local:
+	cd $(srcdir) && for file in $(manual); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
+
+AM_DISTCHECK_CONFIGURE_FLAGS = --disable-unity --enable-werror
 
 include modules/local.mk
 include xcore/local.mk

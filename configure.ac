@@ -23,6 +23,9 @@ AC_SUBST([WARNINGS])
 AC_ARG_ENABLE([unity], [AS_HELP_STRING([--disable-unity], [compile each file by itself, not each folder as one])])
 AM_CONDITIONAL([UNITY], [test "$enable_unity" != no])
 
+AC_ARG_ENABLE([abi-info], [AS_HELP_STRING([--enable-abi-info], [give the public interface debugging information])])
+AM_CONDITIONAL([ABI_INFO], [test "$enable_abi_info" = yes])
+
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 AC_SEARCH_LIBS([dlopen], [dl])
 

@@ -3,6 +3,7 @@
 #
 #   ./quickstart.sh               develops a capture from the simulated sensor into quickstart.png
 #   ./quickstart.sh -i IN -o OUT  runs `clumen run` with these arguments instead
+#   ./quickstart.sh build         only builds, with all that the tests need
 #   ./quickstart.sh check         runs the tests
 #
 # CONFIGURE_FLAGS is passed to configure.
@@ -20,7 +21,7 @@ packages=(
     libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev gstreamer1.0-tools
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-dev opencv-data ffmpeg locales v4l-utils)
-test_packages+=(gstreamer1.0-plugins-{base,good} gstreamer1.0-libav)
+test_packages+=(gstreamer1.0-plugins-{base,good} gstreamer1.0-libav cmake parallel)
 # Peers in the benchmark.
 test_packages+=(libavfilter-dev libyuv-dev)
 
@@ -42,6 +43,9 @@ set_up() {
 case ${1-} in
 -h | --help)
     sed -n '2,/^set /s/^# \?//p' "$0"
+    ;;
+build)
+    set_up "${packages[@]}" "${test_packages[@]}"
     ;;
 check)
     set_up "${packages[@]}" "${test_packages[@]}"

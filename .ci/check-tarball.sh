@@ -1,37 +1,36 @@
 #!/usr/bin/env bash
-# Builds a `make dist` tarball with every adapter off, installs it, deletes its source, and checks that what is
-# installed works and needs only the OpenCL loader and the C++ runtime. Needs a configured build/.
+# Checks that a `make dist` tarball holds every file. Then builds it with every adapter off, installs it, deletes its
+# source, and checks that what is installed works and needs only the OpenCL loader and the C++ runtime. To save
+# another build, this one has ASan and UBSan, and runs their quick tests. Needs a configured build/.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+export POCL_CACHE_DIR=$root/build/tests/kernel-cache
 
 make -s -C "$root/build" dist
 mkdir -p "$work/source/build"
 tar -xf "$root"/build/clumen-*.tar.gz -C "$work/source" --strip-components=1
-cd "$work/source/build"
-../configure --quiet --enable-werror --prefix="$work/prefix" --without-ffmpeg --without-libraw --without-opencv \
-    --without-avfilter --without-libyuv --without-halide \
-    --without-yaml --without-xml --without-png --without-va --without-v4l2 --without-gstreamer
-make -s -j"$(nproc)"
-make -s -j"$(nproc)" tests/clumen-tests
-make -s install >/dev/null
-readelf -d "$work/prefix/bin/clumen" "$work/prefix/lib/libclumen.so" bench/.libs/clumen-bench tests/clumen-tests |
-    grep NEEDED >"$work/needed"
-cd "$work"
-rm -rf source
-
-if grep -Ev '\[(libclumen|libOpenCL|libstdc\+\+|libgcc_s|libm|libc|ld-linux[^.]*)\.so' needed; then
-    echo 'With the adapters off, the libraries above must not be needed.' >&2
+cd "$work/source"
+if git -C "$root" ls-files ':!.*' | grep -vxFf <(find . -type f -printf '%P\n'); then
+    echo 'The tarball lacks the files above.' >&2
     exit 1
 fi
 
-export PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig LD_LIBRARY_PATH=$work/prefix/lib CLUMEN_CACHE_DIR=$work/cache
-read -ra flags <<<"$(pkg-config --cflags --libs clumen)"
-find prefix/include -name '*.h' -printf '#include <%P>\n' | g++ -std=c++20 -fsyntax-only -xc++ - "${flags[@]}"
-g++ -std=c++20 -Wall -Werror "$root/examples/develop.cpp" "${flags[@]}" -o develop
+cd build
+../tests/checkers/run.sh asan quick
+cd checkers/asan-quick
+make -s -j"$(nproc)"
+make -s install DESTDIR="$work/root" >/dev/null
+readelf -d "$work"/root/usr/{bin/clumen,lib/libclumen.so} bench/.libs/clumen-bench | grep NEEDED >"$work/needed"
+cd "$work"
+rm -rf source
 
-prefix/bin/clumen run -i sim: --frames 3 -p '' -o sensor.raw
-prefix/bin/clumen run -i sensor.raw --size 1920x1080 --format rggb10 \
-    -p 'isp black-level.level=64 ! sharpen amount=0.6' --out-format nv12 -o command.yuv
-./develop <sensor.raw | cmp - command.yuv
+if grep -Ev '\[(libclumen|libOpenCL|libstdc\+\+|libgcc_s|libm|libc|libasan|libubsan|ld-linux[^.]*)\.so' needed; then
+    echo 'With the adapters off, the libraries above must not be needed.' >&2
+    exit 1
+fi
+# shellcheck source=tests/checkers/options.sh
+source "$root/tests/checkers/options.sh"
+CC='gcc -fsanitize=address,undefined' CXX='g++ -fsanitize=address,undefined' \
+    "$root/tests/embedding/use_installed.sh" "$work/root" /usr/bin /usr/lib

@@ -11,8 +11,8 @@ trap 'rm -rf "$installed"' EXIT
 ln -s "$PWD/modules/opencv" "$installed/clumen"
 
 read -ra libraries <<<"$(pkg-config --cflags opencv4 libraw_r libavformat libva gstreamer-va-1.0 gtest | sed 's/-I/-isystem /g')"
-flags=(-DHAVE_CONFIG_H -Ibuild -Ibuild/include -I. -isystem "$installed" -isystem /usr/include/halide14
-    "${libraries[@]}")
+flags=(-DHAVE_CONFIG_H -DGST_USE_UNSTABLE_API -Ibuild -Ibuild/include -I. -isystem "$installed"
+    -isystem /usr/include/halide14 "${libraries[@]}")
 
 # The project installs neither NPP nor SYCL. To check their users, name the headers' folder in CPLUS_INCLUDE_PATH.
 can_parse() {
@@ -30,11 +30,21 @@ tidy() {
     local file
     for file in "${files[@]}"; do
         if [[ $file =~ $2 ]] && can_parse "$file"; then echo "$file"; fi
-    done | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "-std=$1" "${flags[@]}" 2> >(grep -v ' generated\.$' >&2)
+    done | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet --config-file=.clang-tidy {} -- "-std=$1" "${flags[@]}" \
+        2> >(grep -v ' generated\.$' >&2)
+}
+
+# The build's units, the largest first, and the files that are in none.
+everything() {
+    local units
+    make -s -C build units
+    mapfile -t units < <(find build/units -name '*.cpp' -printf '%s %p\n' | sort -rn | cut -d' ' -f2)
+    printf '%s\n' "${units[@]}"
+    git ls-files '*.cpp' '*.c' | grep -vxFf <(cut -d'"' -f2 "${units[@]}")
 }
 
 files=("$@")
-(($#)) || mapfile -t files < <(git ls-files '*.cpp' '*.c')
+(($#)) || mapfile -t files < <(everything)
 status=0
 tidy c99 '\.c$' || status=$?
 tidy c++20 '\.(cpp|h)$' || status=$?

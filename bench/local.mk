@@ -1,3 +1,5 @@
+EXTRA_DIST += bench/growth.sh
+
 noinst_LTLIBRARIES += bench/libcontenders.la
 bench_libcontenders_la_SOURCES = \
 	bench/clumen_contenders.cpp bench/clumen_contenders.h \

@@ -134,13 +134,6 @@ std::vector<Parameter> with_control_parameters(std::vector<Parameter> own) {
     return own;
 }
 
-std::string rectangle_objection(const Value& value) {
-    const auto& box = std::get<std::vector<double>>(value);
-    const bool fits =
-        std::min(box[2], box[3]) >= 0.001 && std::max(box[0] + box[2], box[1] + box[3]) <= 1.001;
-    return fits ? "" : "is empty or reaches past the edge";
-}
-
 Parameter region_parameter(std::string help, const Region& initial) {
     return {.name = "region",
             .type = Parameter::Type::List,
@@ -148,8 +141,7 @@ Parameter region_parameter(std::string help, const Region& initial) {
             .initial = std::vector{initial.x, initial.y, initial.width, initial.height},
             .maximum = 1,
             .lengths = {4},
-            .live = true,
-            .objection = rectangle_objection};
+            .live = true};
 }
 
 Region region_of(const Settings& settings) {

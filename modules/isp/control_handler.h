@@ -75,9 +75,6 @@ SensorLimits limits_of(const FrameState& frame);
 /// `own`, and then `algorithm`, `algorithm-options` and `tuning`.
 std::vector<Parameter> with_control_parameters(std::vector<Parameter> own);
 
-/// For `Parameter::objection`, of an x, y, width and height that are parts of a whole.
-std::string rectangle_objection(const Value& value);
-
 /// A live `region=x,y,width,height`.
 Parameter region_parameter(std::string help, const Region& initial);
 Region region_of(const Settings& settings);

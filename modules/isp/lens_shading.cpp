@@ -4,7 +4,6 @@
 #include <clumen/pipeline/graph.h>
 
 #include "modules/control/upstream.h"
-#include "modules/isp/control_handler.h"
 #include "modules/isp/shading_view.h"
 #include "modules/tuning/tuned_handler.h"
 
@@ -99,6 +98,13 @@ public:
     }
 };
 
+std::string area_objection(const Value& value) {
+    const auto& area = std::get<std::vector<double>>(value);
+    const bool fits =
+        std::min(area[2], area[3]) >= 0.001 && std::max(area[0] + area[2], area[1] + area[3]) <= 1.001;
+    return fits ? "" : "is empty or reaches past the sensor";
+}
+
 }  // namespace
 
 HandlerInfo lens_shading_handler() {
@@ -126,7 +132,7 @@ HandlerInfo lens_shading_handler() {
               .initial = ShadingAhead().area,
               .maximum = 1,
               .lengths = {4},
-              .objection = rectangle_objection},
+              .objection = area_objection},
              tuning_parameter()},
         .create = create_handler<LensShading>,
     };

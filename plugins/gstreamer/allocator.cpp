@@ -29,9 +29,9 @@ Block& block_in(GstMemory* memory) {
     return reinterpret_cast<BlockMemory*>(memory)->block;
 }
 
-/// GStreamer's callers see only a null pointer, so the cause goes to the log.
-void logging_failure(const std::function<void()>& work) {
-    if (const std::string failure = failure_of(work); !failure.empty()) GST_ERROR("%s", failure.c_str());
+/// GStreamer's callers cannot be told a cause, so it is left for the next element that uses the device.
+void deferring_failure(Device& device, const std::function<void()>& work) {
+    if (const std::string failure = failure_of(work); !failure.empty()) device.defer(failure);
 }
 
 void zero_margins(GstMemory* memory) {
@@ -50,12 +50,16 @@ GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* pa
     // Blocks start on a page or thereabouts, so only the prefix can spoil an alignment.
     const gsize prefix = (params->prefix + params->align) & ~params->align;
     const gsize bytes = prefix + size + params->padding;
+    Ref<Memory> memory;
+    deferring_failure(*self.device, [&] {
+        memory = self.placement == Placement::Host
+                     ? allocate_host_memory(context, bytes)
+                     : make_ref<Memory>(context.create_buffer(bytes, "a frame"), bytes);
+    });
     BlockMemory* made = nullptr;
-    logging_failure([&] {
-        made = new BlockMemory{
-            .block = {self.device, self.placement == Placement::Host
-                                       ? allocate_host_memory(context, bytes)
-                                       : make_ref<Memory>(context.create_buffer(bytes, "a frame"), bytes)}};
+    // A pool that is refused while it fills itself leaks what it has, and ends the stream with no cause.
+    failure_of([&] {
+        made = new BlockMemory{.block = {self.device, memory ? memory : Memory::allocate(bytes)}};
     });
     if (!made) return nullptr;
     gst_memory_init(&made->base, params->flags, allocator, nullptr, bytes, params->align, prefix, size);
@@ -68,7 +72,7 @@ gpointer map_block(GstMemory* memory, GstMapInfo* info, gsize /*bytes*/) {
     if (block.memory->host()) return block.memory->host();
     const CLContext& context = *block.device->context();
     void* mapped = nullptr;
-    logging_failure([&] {
+    deferring_failure(*block.device, [&] {
         block.ready.wait();
         const cl_map_flags access = info->flags & GST_MAP_WRITE ? CL_MAP_READ | CL_MAP_WRITE : CL_MAP_READ;
         cl_int status = CL_SUCCESS;
@@ -83,7 +87,7 @@ void unmap_block(GstMemory* memory, GstMapInfo* info) {
     const Block& block = block_in(memory);
     if (block.memory->host()) return;
     const CLContext& context = *block.device->context();
-    logging_failure([&] {
+    deferring_failure(*block.device, [&] {
         cl_event unmapped = nullptr;
         check_cl(clEnqueueUnmapMemObject(context.queue()->native(), block.memory->buffer(context).native(),
                                          info->user_data[0], 0, nullptr, &unmapped),

@@ -65,6 +65,17 @@ Owned<GstContext> find_context(GstElement* element, const char* type) {
     return Owned<GstContext>(gst_element_get_context(element, type));
 }
 
+void Device::defer(const std::string& failure) {
+    GST_ERROR("%s", failure.c_str());
+    const std::scoped_lock lock(failure_mutex_);
+    if (deferred_.empty()) deferred_ = failure;
+}
+
+void Device::throw_deferred() {
+    const std::scoped_lock lock(failure_mutex_);
+    if (!deferred_.empty()) throw Error(ErrorCode::Device, std::exchange(deferred_, {}));
+}
+
 Ref<Device> find_device(GstElement* element, const std::string& choice, GstObject* display) {
     // Else two branches that start at once would each make their own.
     static std::recursive_mutex one_at_a_time;

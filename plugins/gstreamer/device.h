@@ -25,12 +25,19 @@ public:
     /// One for all elements, since a driver may import a surface only once. `display` may be null.
     Ref<interop::Importer> importer(GstObject* display, bool require_zero_copy);
 
+    /// Keeps a failure that happened where nothing can be thrown, such as in an allocator.
+    void defer(const std::string& failure);
+    /// Throws it, once.
+    void throw_deferred();
+
 private:
     /// First, to outlive what uses them.
     std::vector<Owned<GstObject>> displays_;
     Ref<CLContext> context_;
     std::mutex mutex_;
     std::map<std::pair<GstObject*, bool>, Ref<interop::Importer>> importers_;
+    std::mutex failure_mutex_;
+    std::string deferred_;
 };
 
 /// The device of the element's neighbours or of its pipeline, if that is the one that `choice` names or it

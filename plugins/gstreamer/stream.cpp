@@ -95,6 +95,7 @@ void Stream::check_framing(GstBuffer* buffer) {
 bool Stream::submit(GstBuffer* buffer, const Window& window) {
     auto parcel = std::make_unique<Parcel>();
     parcel->buffer = now_.pool ? now_.pool->acquire() : nullptr;
+    if (const Ref<Device> device = status.get().device) device->throw_deferred();
     if (!parcel->buffer) {
         note(GST_FLOW_FLUSHING);
         return true;

@@ -1,10 +1,14 @@
 # `make check-asan` and its kin. tests/checkers/run.sh says what each does.
-EXTRA_DIST += tests/checkers/lsan.supp tests/checkers/run.sh tests/checkers/tsan.supp
+EXTRA_DIST += tests/checkers/lsan.supp tests/checkers/options.sh tests/checkers/packages.sh \
+	tests/checkers/run.sh tests/checkers/tsan.supp
 
 checks = check-asan check-tsan check-oclgrind check-rusticl check-fuzz check-soak check-aarch64
-.PHONY: $(checks) clean-checkers
+.PHONY: $(checks) check-packages clean-checkers
 $(checks):
 	CXX='$(CXX)' $(srcdir)/tests/checkers/run.sh $(@:check-%=%)
+
+check-packages:
+	$(srcdir)/tests/checkers/packages.sh
 
 clean-local: clean-checkers
 clean-checkers:

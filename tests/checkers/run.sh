@@ -1,0 +1,125 @@
+#!/usr/bin/env bash
+# usage: run.sh asan|tsan|oclgrind|rusticl|fuzz|soak|aarch64 [quick]
+# Run it in a configured build tree. A checker that needs a build of its own makes one in checkers/.
+# CONTRIBUTING.md says what each does. `quick` is the part that CI runs, and GTEST_FILTER picks any other.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+here=$root/tests/checkers
+checker=${1:?name a checker}
+quick=${2-}
+install=$root/build-aux/install-packages.sh
+jobs=$(nproc)
+unset MAKEFLAGS MAKELEVEL
+# Kernels that the ordinary tests have compiled serve these too.
+export srcdir=$root POCL_CACHE_DIR=${POCL_CACHE_DIR-$PWD/tests/kernel-cache}
+
+# shellcheck source=tests/checkers/options.sh
+source "$here/options.sh"
+
+no_peers=(--without-{avfilter,libyuv,halide})
+no_adapters=("${no_peers[@]}" --without-{ffmpeg,libraw,opencv,va,v4l2,gstreamer})
+
+# usage: enter CONFIGURE_ARGUMENT...
+enter() {
+    mkdir -p "checkers/$checker${quick:+-quick}"
+    cd "checkers/$checker${quick:+-quick}"
+    [[ -f Makefile ]] || "$root/configure" --quiet "$@" >/dev/null
+}
+
+build() { make -s -j"$jobs" "$@"; }
+
+# usage: sanitize SANITIZERS QUICK_TESTS QUICK_PROGRAM...
+sanitize() {
+    local flags="-fsanitize=$1 -fno-sanitize-recover=all"
+    # In CXX, so that what the tests compile has them too.
+    local compilers=(CC="${CC-gcc} $flags" CXX="${CXX-g++} $flags")
+    if [[ $quick ]]; then
+        enter --enable-werror --prefix=/usr "${no_adapters[@]}" --without-{yaml,xml,png} "${compilers[@]}" \
+            CXXFLAGS='-O0 -g1 -D_GLIBCXX_ASSERTIONS'
+        build "${@:3}"
+        for program in "${@:3}"; do "$program" --gtest_brief=1 --gtest_filter="$2"; done
+        return
+    fi
+    enter "${no_peers[@]}" "${compilers[@]}" CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS'
+    local status=0
+    build check || status=$?
+    "$root/build-aux/count-tests.sh" . && return "$status"
+}
+
+oclgrind() {
+    "$install" oclgrind
+    build tests/layer/clumen-layer-tests
+    local shape tests=All running=() status=0
+    [[ -z $quick ]] || tests=Quick
+    for shape in Gpu Cpu; do
+        OCL_ICD_VENDORS=$(dpkg -L oclgrind liboclgrind-21.10 2>/dev/null | grep -m1 rt-icd) CLUMEN_DEVICE='' \
+            OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=20 \
+            tests/layer/clumen-layer-tests --gtest_also_run_disabled_tests --gtest_filter="*EveryKernel.$tests/$shape" \
+            >"tests/oclgrind-$shape.txt" 2>&1 &
+        running+=($!)
+    done
+    for job in "${running[@]}"; do wait "$job" || status=1; done
+    # Oclgrind prints what it finds, and goes on. Each other line is GoogleTest's or names a chain.
+    ! grep -hEv "^(\[|'|$|Note: )" tests/oclgrind-{Gpu,Cpu}.txt && grep -h PASSED tests/oclgrind-{Gpu,Cpu}.txt &&
+        return "$status"
+}
+
+rusticl() {
+    "$install" mesa-opencl-icd libclc-15
+    build tests/clumen-tests
+    OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe CLUMEN_DEVICE=llvmpipe "$root/tests/in_shards.sh"
+}
+
+fuzz() {
+    "$install" clang-22 libclang-rt-22-dev
+    enter "${no_adapters[@]}" CC=clang-22 CXX=clang++-22 \
+        CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+    build tests/fuzz/clumen-fuzzer
+    # shellcheck disable=SC2016 # The inner shell expands them.
+    find "$root/tests/fuzz/seeds" -mindepth 1 -maxdepth 1 -name "${FUZZ_TARGETS-*}" -printf '%f\n' | sort |
+        xargs -P "$jobs" -I{} bash -c '
+            mkdir -p "corpus/$0"
+            CLUMEN_LOG=off CLUMEN_FUZZ_TARGET=$0 tests/fuzz/clumen-fuzzer -max_total_time="${FUZZ_SECONDS-600}" \
+                -timeout=10 -artifact_prefix="$0-" "corpus/$0" "$srcdir/tests/fuzz/seeds/$0" >"$0.log" 2>&1 ||
+                { echo "$0: FAILED; see $PWD/$0.log"; exit 1; }
+            echo "$0: $(tail -1 "$0.log")"' {}
+}
+
+soak() {
+    build tests/layer/clumen-layer-tests
+    CLUMEN_TEST_SOAK=1 tests/layer/clumen-layer-tests --gtest_filter='*ALongStream*' --gtest_output=xml:tests/soak.xml
+    grep -o 'heap_growth_bytes" value="[^"]*' tests/soak.xml | sed 's/.*"/Bytes that the heap grew by: /'
+}
+
+# Unpacks Debian's arm64 packages into a folder, which leaves this machine's own as they are.
+make_sysroot() {
+    local state=$1/apt package
+    mkdir -p "$state"/{lists,archives}/partial
+    touch "$state/status"
+    local apt=(apt-get -qq -oAPT::Architecture{,s}=arm64 -oDebug::NoLocking=1 "-oDir::State::Lists=$state/lists"
+        "-oDir::State::status=$state/status" "-oDir::Cache=$state")
+    "${apt[@]}" update
+    "${apt[@]}" install -y --download-only --no-install-recommends \
+        ocl-icd-opencl-dev pocl-opencl-icd libgtest-dev libgmock-dev librapidcheck-dev
+    for package in "$state"/archives/*.deb; do dpkg -x "$package" "$1"; done
+    rm -r "$state"
+}
+
+aarch64() {
+    "$install" g++-aarch64-linux-gnu qemu-user
+    local sysroot=$PWD/checkers/sysroot-arm64
+    [[ -d $sysroot/usr && ! -d $sysroot/apt ]] || make_sysroot "$sysroot"
+    local libraries=$sysroot/usr/lib/aarch64-linux-gnu
+    export PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$sysroot
+    enter --host=aarch64-linux-gnu --enable-werror "${no_adapters[@]}" CXX=aarch64-linux-gnu-g++ \
+        LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries"
+    build all tests/clumen-tests
+    QEMU_LD_PREFIX=$sysroot POCL_CACHE_DIR=$PWD/tests/kernel-cache "$root/tests/in_shards.sh" qemu-aarch64
+}
+
+case $checker in
+asan) sanitize address,undefined '*Statistics*:*Threads*:*Mutations*' tests/{layer/clumen-layer,fuzz/clumen-parser}-tests ;;
+tsan) sanitize thread '*Threads*' tests/layer/clumen-layer-tests ;;
+oclgrind | rusticl | fuzz | soak | aarch64) "$checker" ;;
+*) sed -n '2s/^# //p' "$0" >&2 && exit 2 ;;
+esac

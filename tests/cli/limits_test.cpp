@@ -15,7 +15,7 @@ std::string repeated(std::string_view text, int count) {
 
 class PastALimit : public Sandbox {
 protected:
-    PastALimit() { write_all({"in.y4m"}, noise_frames({"i420", 32, 16}, 1)); }
+    PastALimit() { write_all({"in.y4m"}, noise_frames({"i420", 32, 32}, 1)); }
 
     /// The libraries and a CPU's driver take most of this address space. The sanitizers need terabytes.
     static std::string limited(const std::string& arguments) {

@@ -52,8 +52,10 @@ TEST(History, IsUnboundedOnlyForTheHandlersThatAdapt) {
     };
     EXPECT_THAT(unbounded("isp quality=fast", "rggb10"),
                 testing::IsSupersetOf({"white-balance", "exposure"}));
-    EXPECT_THAT(unbounded("isp white-balance.r=2 exposure.digital-gain=2 raw-denoise.gain=4", "rggb10"),
-                IsEmpty());
+    EXPECT_THAT(
+        unbounded("isp black-level.level=64 white-balance.r=2 exposure.digital-gain=2 raw-denoise.gain=4",
+                  "rggb10"),
+        IsEmpty());
     EXPECT_THAT(unbounded("denoise sigma=5 ! sharpen ! rotate angle=5 ! scale width=32", "nv12"), IsEmpty());
     EXPECT_THAT(unbounded("denoise ! defog ! stabilize", "nv12"),
                 ElementsAre("denoise", "defog", "stabilize"));

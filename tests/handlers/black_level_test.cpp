@@ -13,11 +13,11 @@ const FrameFormat with_levels{.pixels = "rggb10",
                               .sensor = {.black_level = {{40, 60, 80, 100}}, .white_level = 900}};
 
 TEST(BlackLevel, TakesALevelForEachSite) {
-    EXPECT_TRUE(agrees_at_every_width({"black-level level=40,60.5,80,100 white=900",
-                                       {"rggb10"},
-                                       {"rggb10"},
-                                       subtracting({40, 60.5, 80, 100}, 900),
-                                       rounding}));
+    EXPECT_TRUE(agrees_at_several_widths({"black-level level=40,60.5,80,100 white=900",
+                                          {"rggb10"},
+                                          {"rggb10"},
+                                          subtracting({40, 60.5, 80, 100}, 900),
+                                          rounding}));
 }
 
 TEST(BlackLevel, SitesAreCountedFromTheTopLeftInAnyOrder) {

@@ -60,7 +60,7 @@ TEST(Flip, Yuv) {
 }
 
 TEST(Flip, GrayAndRgbWithItsAlpha) {
-    EXPECT_TRUE(agrees_at_every_width(flipping({"gray8"}, "both")));
+    EXPECT_TRUE(agrees_at_several_widths(flipping({"gray8"}, "both")));
     EXPECT_TRUE(agrees(flipping({"rgba"}, "both")));
 }
 

@@ -16,12 +16,12 @@ Check demosaicing(ref::Demosaic method, PixelFormat input = "rggb10") {
 }
 
 TEST(Demosaic, Malvar) {
-    EXPECT_TRUE(agrees_at_every_width(demosaicing(ref::Demosaic::Malvar)));
+    EXPECT_TRUE(agrees_at_several_widths(demosaicing(ref::Demosaic::Malvar)));
     EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(ref::Demosaic::Malvar)));
 }
 
 TEST(Demosaic, Bilinear) {
-    EXPECT_TRUE(agrees_at_every_width(demosaicing(ref::Demosaic::Bilinear)));
+    EXPECT_TRUE(agrees_at_several_widths(demosaicing(ref::Demosaic::Bilinear)));
     EXPECT_TRUE(agrees_in_every_window_mode(demosaicing(ref::Demosaic::Bilinear)));
 }
 

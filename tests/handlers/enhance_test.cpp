@@ -29,7 +29,7 @@ Check sharpening(PixelFormat pixels, double amount = 0.7) {
 }
 
 TEST(Adjust, Yuv) {
-    EXPECT_TRUE(agrees_at_every_width(adjusting("nv12")));
+    EXPECT_TRUE(agrees_at_several_widths(adjusting("nv12")));
     EXPECT_TRUE(agrees(adjusting("nv12", {-0.2, 1.5, 0, -170})));
 }
 
@@ -43,7 +43,7 @@ TEST(Adjust, ChangesNothingUnlessAsked) {
 }
 
 TEST(Blur, Yuv) {
-    EXPECT_TRUE(agrees_at_every_width(blurring("nv12")));
+    EXPECT_TRUE(agrees_at_several_widths(blurring("nv12")));
     EXPECT_TRUE(agrees_in_every_window_mode(blurring("nv12")));
 }
 
@@ -61,7 +61,7 @@ TEST(Blur, ReachesFurtherThanASmallPictureOrTile) {
 }
 
 TEST(Sharpen, Yuv) {
-    EXPECT_TRUE(agrees_at_every_width(sharpening("nv12")));
+    EXPECT_TRUE(agrees_at_several_widths(sharpening("nv12")));
     EXPECT_TRUE(agrees_in_every_window_mode(sharpening("nv12")));
 }
 

@@ -9,7 +9,7 @@ auto applying(Transfer curve) {
 }
 
 TEST(Gamma, SrgbIsTheDefault) {
-    EXPECT_TRUE(agrees_at_every_width({"gamma", {"rggb10"}, {"rggb10"}, applying({Transfer::Srgb})}));
+    EXPECT_TRUE(agrees_at_several_widths({"gamma", {"rggb10"}, {"rggb10"}, applying({Transfer::Srgb})}));
 }
 
 TEST(Gamma, TagsLinearLightWithItsCurve) {

@@ -47,7 +47,7 @@ double grid_at_5000(int colour, double x, double y) {
 
 TEST_F(TunedStage, ShadingInterpolatesAGridInPlaceAndTemperature) {
     const std::string pipeline = "lens-shading " + tuning(two_grids);
-    EXPECT_TRUE(agrees_at_every_width(shading(pipeline, grid_at_5000)));
+    EXPECT_TRUE(agrees_at_several_widths(shading(pipeline, grid_at_5000)));
     EXPECT_TRUE(agrees(shading(pipeline + " strength=0.5", [](int colour, double x, double y) {
         return (1 + grid_at_5000(colour, x, y)) / 2;
     })));

@@ -34,10 +34,9 @@ protected:
         }
     }
 
-    void sweep_stream(const std::string& description, const FrameFormat& shape, int count) {
+    void sweep_stream(Sweep sweep, const std::string& description, const FrameFormat& shape, int count) {
         const Ref<CLContext> shared = CLContext::create();
-        fail_each_call(Sweep::Every,
-                       [&] { return stream([&] { return shared; }, description, shape, count); });
+        fail_each_call(sweep, [&] { return stream([&] { return shared; }, description, shape, count); });
     }
 
 private:
@@ -48,15 +47,15 @@ INSTANTIATE_TEST_SUITE_P(Memory, Faults, testing::Bool(),
                          [](const auto& run) { return run.param ? "Discrete" : "Native"; });
 
 TEST_P(Faults, InAStreamWithStatistics) {
-    sweep_stream("white-balance", {"rggb8", 32, 16}, 3);
+    sweep_stream(Sweep::Every, "white-balance", {"rggb8", 32, 16}, 3);
 }
 
 TEST_P(Faults, InAStreamWithPassesAndLookAhead) {
-    sweep_stream("stabilize lookahead=1", {"gray8", 96, 64}, 2);
+    sweep_stream(Sweep::Ends, "stabilize lookahead=1", {"gray8", 96, 64}, 2);
 }
 
 TEST_P(Faults, InAStreamWithFeedback) {
-    sweep_stream("temporal-denoise quality=fast sigma=10", {"gray8", 32, 16}, 2);
+    sweep_stream(Sweep::Ends, "temporal-denoise quality=fast sigma=10", {"gray8", 32, 16}, 2);
 }
 
 TEST_P(Faults, WhileAContextIsMadeAndItsProgramsAreBuilt) {

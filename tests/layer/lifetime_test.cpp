@@ -95,6 +95,7 @@ TEST_P(Lifetime, ALongStreamWithChangesKeepsItsMemoryFlat) {
             if (frame % 333 == 0) pipeline.flush();
             stream(pipeline, 1);
         }
+        pipeline.flush();
     };
     soak(1000);
     const auto objects = references();

@@ -22,6 +22,7 @@ tests_layer_clumen_layer_tests_SOURCES = \
 	tests/layer/driver_test.cpp \
 	tests/layer/every_kernel_test.cpp \
 	tests/layer/faults_test.cpp \
-	tests/layer/lifetime_test.cpp
+	tests/layer/lifetime_test.cpp \
+	tests/layer/threads_test.cpp
 
 $(tests_layer_clumen_layer_tests_OBJECTS): override CXXFLAGS += -O0

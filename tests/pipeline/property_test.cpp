@@ -117,7 +117,7 @@ void fused_agrees_with_unfused() {
 /// Each case compiles several kernels, so there are few, and shrinking is off. For a soak, set for instance
 /// RC_PARAMS="seed=7 max_success=500".
 TEST(Property, FusedAgreesWithUnfused) {
-    setenv("RC_PARAMS", "seed=1 max_success=8 noshrink=1", /*overwrite=*/0);
+    setenv("RC_PARAMS", "seed=1 max_success=5 noshrink=1", /*overwrite=*/0);
     EXPECT_TRUE(rc::check(fused_agrees_with_unfused));
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: abi.sh [update]
 # Compares the libraries of the build tree that it is run in with the baselines in abi/, or writes those again.
-# Additions pass. The baselines are for x86-64, and the build needs -g and every adapter.
+# Additions pass. The baselines are for x86-64, and the build needs every adapter, and --enable-abi-info or -g.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 baselines=$root/tests/released/abi
@@ -14,7 +14,7 @@ MAKEFLAGS='' make -s DESTDIR="$work" includedir=/include install-{pkginclude,{ba
 status=0
 for name in libclumen{,-dmabuf,-va,-opencv}; do
     if ! readelf -S ".libs/$name.so" | grep -q debug_info; then
-        echo "$name has no debugging information; configure with -g in CXXFLAGS." >&2
+        echo "$name has no debugging information; configure with --enable-abi-info." >&2
         exit 1
     fi
     abidw --headers-dir "$work/include" --drop-private-types --exported-interfaces-only --drop-undefined-syms \

@@ -9,6 +9,13 @@ EXTRA_DIST += \
 	tests/released/surface_test.sh \
 	tests/released/tuning_1.json
 
+if ABI_INFO
+# Those that define exported symbols. All the rest would take a quarter longer to compile with it.
+$(xcore_libcore_la_OBJECTS) $(filter %analysis.lo %analyze.lo %registry.lo,$(modules_libhandlers_la_OBJECTS)) \
+	$(modules_va_libdmabuf_la_OBJECTS) $(modules_va_libsurfaces_la_OBJECTS) \
+	$(libclumen_opencv_la_OBJECTS): override CXXFLAGS += -g
+endif
+
 TESTS += tests/released/surface_test.sh
 
 if HAVE_GTEST

@@ -5,6 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 promised=$root/tests/released/surface.txt
 reference=tools/reference/clumen-reference
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
 export LC_ALL=C
 unset CLUMEN_PLUGIN_PATH
 
@@ -12,7 +14,7 @@ has_elements() { [[ -e plugins/gstreamer/.libs/libgstclumen.so ]] && command -v 
 
 # An element's other properties are its handler's parameters, which are listed already.
 elements() {
-    export GST_PLUGIN_PATH=plugins/gstreamer/.libs GST_PLUGIN_SYSTEM_PATH='' GST_REGISTRY=/dev/null GST_REGISTRY_FORK=no
+    export GST_PLUGIN_PATH=plugins/gstreamer/.libs GST_PLUGIN_SYSTEM_PATH='' GST_REGISTRY=$work/registry.bin
     gst-inspect-1.0 clumen | sed -nE 's/^  (clumen[a-z0-9]*): .*/element \1/p'
     local element
     for element in clumenfilter clumenisp clumensrc; do

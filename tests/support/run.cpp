@@ -113,6 +113,12 @@ AssertionResult agrees_at_every_width(const Check& check) {
     return agrees_under(check, schedules);
 }
 
+AssertionResult agrees_at_several_widths(const Check& check) {
+    if (is_soaking()) return agrees(check);
+    const int other = std::array{2, 4, 16}[check.pipeline.size() % 3];
+    return agrees_under(check, {{.fuse = false}, {.lanes = 1}, {}, {.lanes = other}});
+}
+
 AssertionResult agrees_in_every_window_mode(const Check& check) {
     return agrees_under(check, window_schedules(0));
 }

@@ -51,6 +51,10 @@ testing::AssertionResult agrees(const Check& check, const std::optional<Schedule
 /// Fused at each lane width, and unfused at the narrowest and at the device's own.
 testing::AssertionResult agrees_at_every_width(const Check& check);
 
+/// For a stage that has no code of its own for any width: unfused, and fused in one lane, at the device's
+/// width and at one other.
+testing::AssertionResult agrees_at_several_widths(const Check& check);
+
 /// In each `WindowMode`; tiles are small, with one work-item and with several.
 testing::AssertionResult agrees_in_every_window_mode(const Check& check);
 

@@ -17,6 +17,10 @@ Complaints* listener_of(void* source) {
         return static_cast<Complaints*>(static_cast<AVCodecContext*>(source)->opaque);
     if (kind == avformat_get_class())
         return static_cast<Complaints*>(static_cast<AVFormatContext*>(source)->opaque);
+    // Such as the check of a picture's size, which works for a decoder.
+    if (kind && kind->parent_log_context_offset != 0)
+        return listener_of(
+            *reinterpret_cast<void**>(static_cast<char*>(source) + kind->parent_log_context_offset));
     return nullptr;
 }
 

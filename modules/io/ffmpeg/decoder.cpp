@@ -5,6 +5,8 @@
 #include <clumen/base/log.h>
 #include <clumen/base/text.h>
 
+#include "modules/io/reader.h"
+
 namespace clumen::io {
 
 Decoder::Decoder(Demuxer& demuxer) : demuxer_(demuxer) {
@@ -16,6 +18,7 @@ Decoder::Decoder(Demuxer& demuxer) : demuxer_(demuxer) {
         if (other != stream_) other->discard = AVDISCARD_ALL;
 
     const AVCodecParameters* parameters = stream_->codecpar;
+    if (parameters->width > 0) check_input_format({"gray8", parameters->width, parameters->height}, name);
     const AVCodec* kind = avcodec_find_decoder(parameters->codec_id);
     if (!kind)
         fail(ErrorCode::Unsupported, "{} holds {}, which this FFmpeg cannot decode", name,
