@@ -149,7 +149,7 @@ INLINE void source_patch(Source source, int first, int step, int y, int columns,
 
 // Asks a CPU to bring sample (x, y) into its second-level cache. Any place is harmless.
 INLINE void source_prefetch(Source source, int x, int y) {
-#if ON_CPU && defined(__clang__)
+#if ON_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
     const int byte = source.packed_bits ? x * source.packed_bits >> 3 : x * source.step * source.size;
     __builtin_prefetch((const void*)(size_t)(source_row(source, y) + byte), 0, 2);
 #endif

@@ -51,16 +51,18 @@ oclgrind() {
     build tests/layer/clumen-layer-tests
     local shape tests=All running=() status=0
     [[ -z $quick ]] || tests=Quick
+    # Optimised or inlined kernels call intrinsics that it lacks.
     for shape in Gpu Cpu; do
-        OCL_ICD_VENDORS=$(dpkg -L oclgrind liboclgrind-21.10 2>/dev/null | grep -m1 rt-icd) CLUMEN_DEVICE='' \
+        OCL_ICD_VENDORS=$(dpkg -L oclgrind | grep rt-icd) CLUMEN_DEVICE='' \
             OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=20 \
+            OCLGRIND_BUILD_OPTIONS='-w -cl-opt-disable -Dalways_inline=noinline' \
             tests/layer/clumen-layer-tests --gtest_also_run_disabled_tests --gtest_filter="*EveryKernel.$tests/$shape" \
             >"tests/oclgrind-$shape.txt" 2>&1 &
         running+=($!)
     done
     for job in "${running[@]}"; do wait "$job" || status=1; done
-    # Oclgrind prints what it finds, and goes on. Each other line is GoogleTest's or names a chain.
-    ! grep -hEv "^(\[|'|$|Note: )" tests/oclgrind-{Gpu,Cpu}.txt && grep -h PASSED tests/oclgrind-{Gpu,Cpu}.txt &&
+    # Oclgrind prints what it finds, and goes on. Each other line is GoogleTest's or the compiler's, or names a chain.
+    ! grep -hEv "^(\[|'|$|Note: |[0-9]+ warnings? generated)" tests/oclgrind-{Gpu,Cpu}.txt && grep -h PASSED tests/oclgrind-{Gpu,Cpu}.txt &&
         return "$status"
 }
 
