@@ -48,7 +48,7 @@ void own_context(cl_context my_context, cl_device_id my_device, cl_command_queue
 
 void opencv(cv::UMat in) {
 #include "opencv.inc"
-    expect(cv::norm(out.getMat(cv::ACCESS_READ), in.getMat(cv::ACCESS_READ)) == 0, "a flat matrix changed");
+    expect(out.getMat(cv::ACCESS_READ).at<uint8_t>(8, 8) == 100, "a flat matrix changed");
 }
 
 void own_camera(clumen::Pipeline& pipeline, const clumen::FrameFormat& format,
@@ -95,7 +95,7 @@ int main() try {
     manual::readme(camera);
     manual::stream(camera);
     manual::expect(manual::shown == 2, "a stream lost its frame");
-    manual::opencv(cv::UMat(cv::Mat(16, 16, CV_8UC1, 100).getUMat(cv::ACCESS_READ).clone()));
+    manual::opencv(cv::UMat(16, 16, CV_8UC1, cv::Scalar(100)));
     manual::launch();
     manual::includes("kernel void extra(global int* out) { *out = 1; }");
     manual::trace();

@@ -45,17 +45,17 @@ dng() {
     bytes 4 0
 }
 
-# usage: camera X Z YAW
+# usage: camera NAME X Z YAW
 camera() {
-    echo "{\"size\": [96, 64], \"lens\": {\"model\": \"equidistant\", \"fov\": 190},
-        \"position\": [$1, -1, $2], \"rotation\": {\"yaw\": $3, \"pitch\": -30}}"
+    echo "{\"name\": \"$1\", \"size\": [64, 48], \"lens\": {\"model\": \"equidistant\", \"fov\": 190},
+        \"position\": [$2, -1, $3], \"rotation\": {\"yaw\": $4, \"pitch\": -30}}"
 }
 
 case $1 in
 common)
     cp -R "${srcdir:?}/examples" .
     chmod -R u+w examples
-    ffmpeg -f lavfi -i testsrc2=size=96x64:rate=30:duration=0.4 in.mp4 -frames:v 3 left.mp4 \
+    ffmpeg -f lavfi -i testsrc2=size=64x48:rate=30:duration=0.4 in.mp4 -frames:v 3 left.mp4 \
         -frames:v 1 photo.png -frames:v 1 desk.jpg -frames:v 1 -s 128x96 webcam.jpg -frames:v 1 -pix_fmt gray mask.png
     copy left.mp4 {right,front,back,b,night,harbour,walk,drive,wide}.mp4 in.mov
     copy photo.png {first,second}.png
@@ -67,7 +67,8 @@ common)
     printf '%s\n' 'resolution: [960, 640]' 'K: [302, 0, 497, 0, 321, 331, 0, 0, 1]' 'D: [-0.04, 0.02, -0.02, 0.008]' >front.yaml
     mkdir include
     echo '#define HALF (TAPS / 2)' >include/taps.h
-    echo 'kernel void fill(global int* out) { out[0] = TAPS; }' | tee blur.cl >filters.cl
+    echo 'kernel void fill(global int* out) { *out = TAPS; }' >filters.cl
+    printf '#include "config.h"\n' | cat - filters.cl >blur.cl
     printf '#include "taps.h"\nint half_width(void) { return HALF; }\n' >helpers.cl
     echo 'kernel void scale(global float* values, float gain) { values[get_global_id(0)] *= gain + BIAS; }' >scale.cl
     ;;
@@ -87,8 +88,8 @@ gstreamer)
     ;;
 lenses)
     # A board of 8x6 squares, 14 squares away, tilted to the left, to the right, up and down.
-    ffmpeg -f lavfi -i "nullsrc=size=360x240,format=gray,geq='
-        st(0, 0.5 - mod(N, 2)); st(1, (X - 180) / 320); st(2, (Y - 120) / 320); st(3, ld(1 + gte(N, 2)));
+    ffmpeg -f lavfi -i "nullsrc=size=320x240,format=gray,geq='
+        st(0, 0.5 - mod(N, 2)); st(1, (X - 160) / 320); st(2, (Y - 120) / 320); st(3, ld(1 + gte(N, 2)));
         st(3, 14 / (1 - ld(3) * tan(ld(0))));
         st(1, ld(1) * ld(3) / if(lt(N, 2), cos(ld(0)), 1)); st(2, ld(2) * ld(3) / if(lt(N, 2), 1, cos(ld(0))));
         230 - 200 * lt(abs(ld(1)), 4) * lt(abs(ld(2)), 3) * mod(floor(ld(1)) + floor(ld(2)), 2)',gblur=0.8" \
@@ -107,7 +108,7 @@ stitch)
     ;;
 surround)
     echo "{\"format\": \"clumen-rig\", \"version\": 1, \"cameras\":
-        [$(camera 0 2 0), $(camera 0 -2 180), $(camera -1 0 -90), $(camera 1 0 90)]}" >rig.json
+        [$(camera front 0 2 0), $(camera back 0 -2 180), $(camera left -1 0 -90), $(camera right 1 0 90)]}" >rig.json
     ffmpeg -f lavfi -i color=gray:size=960x640 -frames:v 1 front.png
     cp front.png back.png
     cp front.yaml back.yaml

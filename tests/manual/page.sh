@@ -33,11 +33,12 @@ gst-launch-1.0() {
     local word words=()
     for word; do
         case $word in
-        videotestsrc | v4l2src) words+=(videotestsrc num-buffers=3 ! 'video/x-raw,format=I420,width=96,height=64') ;;
+        videotestsrc | v4l2src) words+=(videotestsrc num-buffers=3 ! 'video/x-raw,format=I420,width=64,height=48') ;;
         clumensrc) words+=(clumensrc num-buffers=3) ;;
         device=/dev/video0) words+=(device=/dev/video2) ;;
+        video/x-bayer,framerate=*) words+=("$word,format=rggb10le") ;;
         clumenisp)
-            [[ $1 != clumensrc ]] || words+=('video/x-bayer,format=rggb10le' !)
+            [[ $1 != clumensrc || $* == *x-bayer* ]] || words+=('video/x-bayer,format=rggb10le' !)
             words+=(clumenisp)
             ;;
         autovideosink) words+=(fakesink) ;;

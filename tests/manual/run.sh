@@ -24,7 +24,7 @@ skip() {
 # usage: quietly FOLDER COMMAND...
 quietly() {
     (cd "$1" && "${@:2}") </dev/null >"$work/output" 2>&1 && return
-    tail -n 40 "$work/output" | cat -v
+    tail -n 40 "$work/output"
     return 1
 }
 
