@@ -2,7 +2,7 @@
 # usage: inputs.sh common|PAGE
 #
 # Makes, here, the files that the manual's commands read: those that all pages get, or the further ones of one page.
-# Clips are all 4:2:0 and Bayer data all rggb10, so that pages share their kernels.
+# Clips are all 4:2:0 with centred chroma, and Bayer data all rggb10, so that pages share kernels.
 set -euo pipefail
 
 ffmpeg() { command ffmpeg -nostdin -y -v error "$@"; }
@@ -55,7 +55,8 @@ case $1 in
 common)
     cp -R "${srcdir:?}/examples" .
     chmod -R u+w examples
-    ffmpeg -f lavfi -i testsrc2=size=64x48:rate=30:duration=0.4 in.mp4 -frames:v 3 left.mp4 \
+    ffmpeg -f lavfi -i testsrc2=size=64x48:rate=30:duration=0.4 -chroma_sample_location center in.mp4 \
+        -frames:v 3 -chroma_sample_location center left.mp4 \
         -frames:v 1 photo.png -frames:v 1 desk.jpg -frames:v 1 -s 128x96 webcam.jpg -frames:v 1 -pix_fmt gray mask.png
     copy left.mp4 {right,front,back,b,night,harbour,walk,drive,wide}.mp4 in.mov
     copy photo.png {first,second}.png
@@ -103,8 +104,8 @@ stabilize)
     printf '%s\n' time,gx,gy,gz 0.{00..99},0.01,0.02,0 >gyro.csv
     ;;
 stitch)
-    scene dual.mp4 192 96 fisheye=2 fov=200 pitch=0 frames=2
-    for view in a=0 b=120 c=240; do scene "${view%=*}.mp4" 200 200 fisheye=1 fov=150 pitch=0 "yaw=${view#*=}"; done
+    scene dual.mp4 192 96 fisheye=2 fov=200 pitch=0
+    for view in a=0 b=120 c=240; do scene "${view%=*}.mp4" 128 128 fisheye=1 fov=150 pitch=0 "yaw=${view#*=}"; done
     ;;
 surround)
     echo "{\"format\": \"clumen-rig\", \"version\": 1, \"cameras\":

@@ -59,6 +59,7 @@ check_adapters() {
 run_page() {
     local name
     name=$(basename "$1" .md)
+    [[ " ${pages[*]} " == *" $1 "* ]] || { echo "There is no page $1." && return 1; }
     [[ -e $work/$name.sh ]] || return 0
     cp -R "$work/inputs" "$work/$name"
     quietly "$work/$name" bash "$here/inputs.sh" "$name" &&
