@@ -132,7 +132,9 @@ void Inputs::naming(const std::function<void()>& work, std::vector<FrameFormat> 
     try {
         work();
     } catch (const Error& error) {
-        if (clips_.size() == 1 || error.code() == ErrorCode::Device) throw;
+        const bool may_be_about_them =
+            error.code() == ErrorCode::InvalidArgument || error.code() == ErrorCode::Unsupported;
+        if (clips_.size() == 1 || !may_be_about_them) throw;
         if (formats.empty()) formats = this->formats();
         std::vector<std::string> each(clips_.size());
         for (size_t i = 0; i < each.size(); ++i)

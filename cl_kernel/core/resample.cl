@@ -40,8 +40,10 @@ INLINE floatv filter_rows(Source in, Here at, Coefficients k, Table table) {
     const Source rows = {(global const uchar*)table, 4 * columns, columns, taps + 1, 4, 0, 1};
     const intv left = to_intv(source_run(rows, TABLE_MARGIN + at.first, at.step, 0));
     floatv sum = 0.0f;
+    // A block's second row may lie past an odd height.
+    const int row = min(at.y, in.height - 1);
     for (int tap = 0; tap < taps; ++tap)
-        sum += source_at(in, left + tap, at.y) * source_run(rows, TABLE_MARGIN + at.first, at.step, tap + 1);
+        sum += source_at(in, left + tap, row) * source_run(rows, TABLE_MARGIN + at.first, at.step, tap + 1);
     return sum;
 }
 

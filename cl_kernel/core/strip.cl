@@ -9,7 +9,7 @@
 INLINE int draw_tile(volatile global int* tickets, int2 blocks, int height, int2* origin) {
     const int across = (blocks.x - 1) / TILE_WIDTH + 1, count = across * ((blocks.y - 1) / height + 1);
     const int ticket = atomic_inc(tickets);
-    if (ticket == count + (int)get_num_groups(0) - 1) *tickets = 0;
+    if (ticket == count + (int)get_num_groups(0) - 1) atomic_xchg(tickets, 0);
     *origin = (int2)(ticket % across * TILE_WIDTH, ticket / across * height);
     return ticket < count;
 }

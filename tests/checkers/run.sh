@@ -54,7 +54,7 @@ oclgrind() {
     # Optimised or inlined kernels call intrinsics that it lacks.
     for shape in Gpu Cpu; do
         OCL_ICD_VENDORS=$(dpkg -L oclgrind | grep rt-icd) CLUMEN_DEVICE='' \
-            OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=20 \
+            OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=10000 \
             OCLGRIND_BUILD_OPTIONS='-w -cl-opt-disable -Dalways_inline=noinline' \
             tests/layer/clumen-layer-tests --gtest_also_run_disabled_tests --gtest_filter="*EveryKernel.$tests/$shape" \
             >"tests/oclgrind-$shape.txt" 2>&1 &

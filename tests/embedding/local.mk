@@ -32,7 +32,7 @@ tests_embedding_probe_la_LIBADD = libclumen.la
 endif
 
 TESTS += $(installed_test)
-EXTRA_DIST += $(installed_test) tests/embedding/use_installed.sh
+EXTRA_DIST += $(installed_test) tests/embedding/use_installed.sh tests/manual
 # Installing links the libraries again, and for a moment the build tree has none. The core tests need none.
 $(installed_test_log): | $(filter-out $(installed_test_log) tests/in_shards.sh.log,$(TEST_LOGS))
 AM_TESTS_ENVIRONMENT = export MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' PKG_CONFIG='$(PKG_CONFIG)' \

@@ -106,3 +106,9 @@ import dmabuf 'return make_ref<interop::Importer>(CLContext::create())->counters
 if [[ -e $work$libdir/pkgconfig/clumen-va.pc ]]; then
     import va 'try { interop::create_context(nullptr); } catch (const std::exception&) { return 0; } return 1'
 fi
+
+# Only a build tree has the stand-ins that the manual needs, and only a full build its adapters.
+if [[ ${builddir-} ]]; then
+    echo '== The manual'
+    "$examples/../tests/manual/run.sh" || (($? == 77))
+fi

@@ -20,12 +20,12 @@ struct Outing {
 };
 
 std::vector<Outing> outings() {
-    const FrameFormat bayer{"grbg10", 38, 22};
+    const FrameFormat bayer{"grbg10", 37, 21};
     const FrameFormat yuv{"nv12", 37, 23};
     const FrameFormat gray{"gray8", 37, 23};
     const FrameFormat rgb{"rgb", 37, 23};
     const FrameFormat hdr{"p010", 37, 23, {Primaries::Bt2020, {Transfer::Pq}, YuvMatrix::Bt2020}};
-    const FrameFormat fisheye{"nv12", 48, 48};
+    const FrameFormat fisheye{"nv12", 31, 31};
     std::vector<Outing> all{
         {"isp quality=fast", {bayer}, {"nv12"}, 3},
         {"scale width=20 ! sharpen coring=2 halo=4", {yuv}, {"rgba"}},
@@ -46,7 +46,7 @@ std::vector<Outing> outings() {
         {"tonemap", {{"p010", 37, 23, {Primaries::Bt2020, {Transfer::Hlg}}}}},
         {"tonemap method=local", {{"rgbaf32", 37, 23}}, {"rgb"}},
         {"lut3d file=@/table.cube", {yuv}},
-        {"scale width=4 height=51 method=area", {yuv}},
+        {"scale width=4 height=31 method=area", {yuv}},
         {"rotate ! scale width=30 method=bilinear", {yuv}},
         {"rotate angle=20", {{"rgba", 37, 23}}},
         {"warp matrix=2,0.1,0,0,0.3,0,0.01,0,1", {yuv}},
@@ -54,12 +54,12 @@ std::vector<Outing> outings() {
         {"dewarp projection=cylindrical method=bicubic", {fisheye}},
         {"dewarp projection=equirectangular width=16", {fisheye}},
         {"remap map=@/map.pgm map-y=@/map.pgm width=30", {yuv}},
-        {"stabilize lookahead=1 readout=0.02", {{"nv12", 96, 64}}, {}, 2},
-        {"stitch fov=200", {{"nv12", 128, 64}}, {}, 2},
-        {"stitch fov=200 yaw=20 pitch=30 method=bicubic width=48", {{"rgb", 128, 64}}},
+        {"stabilize lookahead=1 readout=0.02", {{"nv12", 65, 49}}, {}, 2},
+        {"stitch fov=200 width=67 height=33", {{"nv12", 66, 33}}, {}, 2},
+        {"stitch fov=200 yaw=20 pitch=30 method=bicubic width=35 height=17", {{"rgb", 66, 33}}},
         {"blend bands=3", {yuv, yuv, gray}},
-        {"surround rig=@/rig.json width=30 height=38", {fisheye, fisheye}, {}, 2},
-        {"surround rig=@/rig.json view=bowl width=38 height=22", {fisheye, fisheye}},
+        {"surround rig=@/rig.json width=29 height=37", {fisheye, fisheye}, {}, 2},
+        {"surround rig=@/rig.json view=bowl width=37 height=21", {fisheye, fisheye}},
         {"analyze size=16 ! overlay", {yuv}, {}, 2},
         {"analyze size=16 ! overlay style=pixelate", {yuv}, {}, 2},
         {"kernel file=$/edges.cl ! kernel file=$/vignette.cl ! kernel file=$/swirl.cl", {yuv}},
@@ -70,7 +70,8 @@ std::vector<Outing> outings() {
         all.push_back({"demosaic ! sharpen", {bayer}, {"nv12"}, 1, {.windows = mode}});
     for (const PixelFormat pixels : PixelFormat::all())
         if (pixels.model() != ColorModel::Mosaic || pixels.bayer_order() == BayerOrder::Rggb)
-            all.push_back({"", {{pixels, 37, 7}}, {pixels}});
+            all.push_back(
+                {"", {{pixels, 37, 7}}, {pixels.sample_type() == SampleType::Packed ? "rggb16" : pixels}});
     return all;
 }
 
@@ -104,7 +105,7 @@ protected:
         const std::string title = format("'{}' on {}", description, to_string(outing.inputs[0]));
         SCOPED_TRACE(title);
         // So that a checker's complaint follows the chain that it is about.
-        std::fprintf(stderr, "%s\n", title.c_str());
+        std::fprintf(stderr, "%s %ld\n", title.c_str(), time(nullptr) % 1000);
         Pipeline pipeline(CLContext::create(), description, {outing.schedule});
         if (description.starts_with("analyze"))
             set_analyzer(*pipeline.handler("analyze"), [](const Frame&, int64_t) {
