@@ -11,6 +11,8 @@
 namespace clumen::stabilize {
 namespace {
 
+/// Commas may be decimal ones, so they come late.
+constexpr std::array separators{';', '\t', '|', ',', ' '};
 constexpr size_t most_columns = 256;
 constexpr size_t most_cells = 50'000'000;
 constexpr size_t most_titles = 10'000;
@@ -59,9 +61,9 @@ bool is_damaged_row(std::string_view line, char separator, size_t columns) {
     return !is_comment(line) && cells.size() == columns && 2 * count_numbers(cells) >= columns;
 }
 
-/// What makes a row of `line`, or else zero. Commas may be decimal ones, so they come late.
+/// What makes a row of `line`, or else zero.
 char separator_of(std::string_view line, size_t least_columns) {
-    for (const char separator : {';', '\t', '|', ',', ' '}) {
+    for (const char separator : separators) {
         if (separator != ' ' && line.find(separator) == std::string_view::npos) continue;
         const size_t numbers = count_numbers(numbers_of(line, separator));
         const std::vector<std::string> fields = fields_of(line, separator);
@@ -69,6 +71,20 @@ char separator_of(std::string_view line, size_t least_columns) {
             return separator;
     }
     return 0;
+}
+
+/// Of lines that are no rows, the first with the most numbers, to follow a complaint. Empty if none has any.
+std::string nearest_to_a_row(const std::vector<std::string_view>& lines) {
+    std::string nearest;
+    size_t most = 0;
+    for (size_t index = 0; index < lines.size(); ++index) {
+        for (const char separator : separators) {
+            const size_t count = count_numbers(numbers_of(lines[index], separator));
+            if (count > most) nearest = format("; line {} has {}: '{:.60}'", index + 1, count, lines[index]);
+            most = std::max(most, count);
+        }
+    }
+    return nearest;
 }
 
 }  // namespace
@@ -98,8 +114,8 @@ NumberTable::NumberTable(std::string_view name, std::string_view bytes, size_t l
     }
     const char* plural = least_columns > 1 ? "s" : "";
     if (rows() < 2)
-        fail(ErrorCode::BadData, "{} needs lines of at least {} number{}, and has {}", name, least_columns,
-             plural, rows() ? "only one" : "none");
+        fail(ErrorCode::BadData, "{} needs lines of at least {} number{}, and has {}{}", name, least_columns,
+             plural, rows() ? "only one" : "none", rows() ? "" : nearest_to_a_row(titles));
     take_titles(titles, separator);
 }
 

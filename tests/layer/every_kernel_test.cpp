@@ -25,7 +25,7 @@ std::vector<Outing> outings() {
     const FrameFormat gray{"gray8", 37, 23};
     const FrameFormat rgb{"rgb", 37, 23};
     const FrameFormat hdr{"p010", 37, 23, {Primaries::Bt2020, {Transfer::Pq}, YuvMatrix::Bt2020}};
-    const FrameFormat fisheye{"nv12", 31, 31};
+    const FrameFormat fisheye{"nv12", 33, 33};
     std::vector<Outing> all{
         {"isp quality=fast", {bayer}, {"nv12"}, 3},
         {"scale width=20 ! sharpen coring=2 halo=4", {yuv}, {"rgba"}},
@@ -105,7 +105,7 @@ protected:
         const std::string title = format("'{}' on {}", description, to_string(outing.inputs[0]));
         SCOPED_TRACE(title);
         // So that a checker's complaint follows the chain that it is about.
-        std::fprintf(stderr, "%s %ld\n", title.c_str(), time(nullptr) % 1000);
+        std::fprintf(stderr, "%s\n", title.c_str());
         Pipeline pipeline(CLContext::create(), description, {outing.schedule});
         if (description.starts_with("analyze"))
             set_analyzer(*pipeline.handler("analyze"), [](const Frame&, int64_t) {

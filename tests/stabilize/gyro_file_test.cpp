@@ -62,6 +62,7 @@ TEST(GyroFile, NamesTheLineOfAFault) {
     EXPECT_TRUE(refused("", {"log needs lines of at least 4 numbers"}));
     EXPECT_TRUE(refused("t,x,y,z\n0,1,1,1\n1,1,oops,1\n2,1,1,1\n", {"log:3", "column 3"}));
     EXPECT_TRUE(refused("t,x,y,z\n0,1,1,1\n5,1,1,1\n4,1,1,1\n", {"log:4", "goes back"}));
+    EXPECT_TRUE(refused("t,x,y,z\n0,1,,1\n1,1,,1\n", {"at least 4 numbers", "line 2 has 3: '0,1,,1'"}));
     EXPECT_TRUE(refused("t,x,y,z\n0,1,1,1\n1,1,1,1,5\n2,1,1,1\n", {"log:3", "5 columns"}));
     EXPECT_TRUE(refused("t,x,y,z\n1,1,1,1\n1,1,1,1\n", {"does not rise"}));
     EXPECT_TRUE(refused("t,x,y,z\n#N/A,1,1,1\n1,1,1,1\n2,1,1,1\n", {"log:2", "not a number"}));
