@@ -86,8 +86,10 @@ std::optional<Time> Clip::start_time() const {
 std::optional<Frame> Clip::read_first() {
     given_in_pass_ = 0;
     if (const auto start = start_time()) {
-        // Timestamps are rounded, so the margin has half a frame to spare.
-        const Time from = *start - (before_ > 0 ? time_of(before_) + time_of(1) / 2 : Time{});
+        // Counted from the first selected frame, not from a start between two, so that several inputs get the
+        // same margin. Timestamps are rounded, so it has half a frame to spare.
+        const Time from =
+            before_ > 0 ? info_.first_timestamp + time_of(start_index() - before_) - time_of(1) / 2 : *start;
         reader_->approach(from);
         auto frame = reader_->read();
         while (frame && frame->timestamp < from && !options_.stop.stop_requested()) frame = reader_->read();
