@@ -21,6 +21,11 @@ std::string description_for(const JobOptions& options, const Inputs& inputs) {
     return "isp";
 }
 
+/// The greatest `--start` is past the integers once it is a double.
+int64_t whole_frames(double frames) {
+    return std::llround(std::min(frames, 1e18));
+}
+
 }  // namespace
 
 std::vector<FrameFormat> formats_of(const FrameSet& frames) {
@@ -88,7 +93,7 @@ int64_t Inputs::frames_before() const {
     int64_t least = has_margins_ ? clips_[leader_].start_index() : 0;
     for (const auto& [index, follower] : followers_)
         if (!clips_[index].is_still())
-            least = std::min<int64_t>(least, std::llround(clips_[index].start_index() / pace_of(index)));
+            least = std::min(least, whole_frames(clips_[index].start_index() / pace_of(index)));
     return least;
 }
 
@@ -96,7 +101,7 @@ void Inputs::widen(int64_t before, int64_t after) {
     if (!has_margins_) return;
     before = std::min(before, frames_before());
     for (size_t index = 0; index < clips_.size(); ++index)
-        if (!clips_[index].is_still()) clips_[index].widen(std::llround(before * pace_of(index)), after);
+        if (!clips_[index].is_still()) clips_[index].widen(whole_frames(before * pace_of(index)), after);
 }
 
 void Inputs::use_device(const Ref<CLContext>& context) {
