@@ -38,6 +38,8 @@ tools_libcommand_la_SOURCES = \
 	tools/handlers.cpp \
 	tools/input_flags.cpp \
 	tools/input_flags.h \
+	tools/inputs.cpp \
+	tools/inputs.h \
 	tools/job.cpp \
 	tools/job.h \
 	tools/job_flags.cpp \

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/job.h"
+#include "tools/inputs.h"
 
 namespace clumen::cli {
 

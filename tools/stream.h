@@ -3,7 +3,7 @@
 #include <functional>
 #include <stop_token>
 
-#include "tools/job.h"
+#include "tools/inputs.h"
 
 namespace clumen::cli {
 
