@@ -43,6 +43,8 @@ tools_libcommand_la_SOURCES = \
 	tools/job.cpp \
 	tools/job.h \
 	tools/job_flags.cpp \
+	tools/negotiation.cpp \
+	tools/negotiation.h \
 	tools/observer.cpp \
 	tools/observer.h \
 	tools/outline.h \
