@@ -68,7 +68,7 @@ std::string choices_of(const Outline::Flag& flag) {
     for (const std::string& part : split(list.replace(last, 4, ","), ',')) {
         const std::string_view word = trim(part);
         if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.") != std::string_view::npos) break;
-        words.emplace_back(word);
+        if (!word.empty()) words.emplace_back(word);
     }
     return words.size() > 1 ? join(words, " ") : "";
 }
