@@ -1,5 +1,6 @@
 #include "modules/tuning/tuned_handler.h"
 
+#include "modules/common/files_named.h"
 #include "modules/tuning/tuning_file.h"
 
 namespace clumen {
@@ -11,9 +12,7 @@ Parameter tuning_parameter() {
 }
 
 std::vector<std::filesystem::path> TunedHandler::files() const {
-    const auto now = settings();
-    if (!now->is_set("tuning")) return {};
-    return {now->text("tuning")};
+    return files_named(*settings(), {"tuning"});
 }
 
 std::shared_ptr<const Tuning> TunedHandler::tuning(const Settings& settings) {
