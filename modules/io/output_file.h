@@ -7,8 +7,9 @@
 
 namespace clumen::io {
 
-/// Where output goes. A regular file is written under another name and takes its own only at `commit`, so a
-/// failure leaves what was there. Devices, pipes and "-" (standard output) are written in place.
+/// Where output goes. A regular file is written with no name, or else a temporary one, and takes its own only
+/// at `commit`, so a failure leaves what was there. Devices, pipes and "-" (standard output) are written in
+/// place.
 class OutputFile {
 public:
     /// Without `overwrite`, refuses a regular file that exists.
