@@ -133,9 +133,12 @@ void print_text(const Job& job, const Timing& timing) {
 
 void bench(JobOptions options, bool as_json) {
     // Here --frames counts the frames that are timed, however many the input has.
-    const std::optional<int64_t> frames = std::exchange(options.selection.frames, INT64_MAX);
-    // Frames are timed from host memory, so a camera's must be readable there.
-    for (InputChoice& input : options.inputs) input.options.camera.needs_host_memory = true;
+    const std::optional<int64_t> frames = options.selection.frames;
+    for (InputChoice& input : options.inputs) {
+        input.selection.frames = INT64_MAX;
+        // Frames are timed from host memory, so a camera's must be readable there.
+        input.options.camera.needs_host_memory = true;
+    }
     Inputs inputs(options);
     Job job(options, inputs);
     inputs.naming([&] { job.pipeline.configure(inputs.formats(), options.output); });
