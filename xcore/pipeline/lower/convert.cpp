@@ -31,11 +31,10 @@ Planes matrix_to_yuv(Graph& graph, const std::string& label, const Planes& plane
 
 }  // namespace
 
-Stage core_stage(std::string label, std::string function, Coefficients coefficients) {
+Stage core_stage(std::string label, std::string function) {
     return {.label = std::move(label),
             .source = CLSource::builtin("core/color.cl"),
-            .function = std::move(function),
-            .coefficients = std::move(coefficients)};
+            .function = std::move(function)};
 }
 
 Planes clip_to_cube(Graph& graph, const Planes& planes) {

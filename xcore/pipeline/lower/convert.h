@@ -7,7 +7,7 @@
 namespace clumen {
 
 /// A stage from cl_kernel/core/color.cl, with its inputs left to fill in.
-Stage core_stage(std::string label, std::string function, Coefficients coefficients = {});
+Stage core_stage(std::string label, std::string function);
 
 /// Clips R, G and B to 0..1 on their way to YUV, which would keep colours outside the cube as wrong hues.
 Planes clip_to_cube(Graph& graph, const Planes& planes);
