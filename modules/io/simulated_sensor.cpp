@@ -7,24 +7,13 @@
 #include <numeric>
 
 #include <clumen/base/text.h>
+#include <clumen/image/color_math.h>
 
 #include "modules/control/delayed_controls.h"
 #include "modules/io/test_scene.h"
 
 namespace clumen::io {
 namespace {
-
-std::array<double, 9> inverse(const std::array<double, 9>& m) {
-    const auto at = [&](int row, int column) { return m[row % 3 * 3 + column % 3]; };
-    std::array<double, 9> result{};
-    for (int row = 0; row < 3; ++row)
-        for (int column = 0; column < 3; ++column)
-            result[column * 3 + row] = at(row + 1, column + 1) * at(row + 2, column + 2) -
-                                       at(row + 1, column + 2) * at(row + 2, column + 1);
-    const double determinant = m[0] * result[0] + m[1] * result[3] + m[2] * result[6];
-    for (double& value : result) value /= determinant;
-    return result;
-}
 
 uint64_t hash(uint64_t key) {
     constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
@@ -158,7 +147,7 @@ SimulatedSensor::~SimulatedSensor() = default;
 void SimulatedSensor::render_scene() {
     const FrameFormat& mode = info_.format;
     const TestScene scene(mode.width, mode.height);
-    const std::array<double, 9> to_camera = inverse(model_.color_matrix);
+    const std::array<double, 9> to_camera = Matrix3{model_.color_matrix}.inverse().m;
     scene_.reserve(static_cast<size_t>(mode.width) * mode.height);
     for (int y = 0; y < mode.height; ++y) {
         for (int x = 0; x < mode.width; ++x) {

@@ -63,7 +63,7 @@ endif
 
 plugins_gstreamer_libgstclumen_la_SOURCES += plugins/gstreamer/source/source.h
 if HAVE_V4L2
-plugins_gstreamer_libgstclumen_la_LIBADD += modules/v4l2/libv4l2.la modules/io/libsimulated.la
+plugins_gstreamer_libgstclumen_la_LIBADD += modules/v4l2/libv4l2.la modules/io/libsimulated.la xcore/libcolormath.la
 plugins_gstreamer_libgstclumen_la_SOURCES += \
 	plugins/gstreamer/source/buffers.cpp plugins/gstreamer/source/buffers.h \
 	plugins/gstreamer/source/feed.cpp plugins/gstreamer/source/feed.h \
