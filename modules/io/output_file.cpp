@@ -107,6 +107,9 @@ int64_t OutputFile::seek(int64_t offset, int whence) {
 }
 
 void OutputFile::commit() {
+    // After a power cut, the name might otherwise have lost the old contents and not have the new.
+    if (!is_stream() && access(target_.c_str(), F_OK) == 0 && fdatasync(descriptor_) != 0 && errno != EINVAL)
+        fail_system("write", name_);
     if (is_unnamed_) {
         // A link cannot replace a file, so it takes the temporary name first.
         const std::scoped_lock lock(unfinished_mutex);

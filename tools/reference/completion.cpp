@@ -80,14 +80,18 @@ std::string completion(const Outline& program) {
     std::map<std::string, std::string> choices;
     for_each_command(program, [&](const std::string& name, const Outline& command) {
         script += arm(format("'{} '*", name), command);
-        for (const Outline::Flag& flag : command.flags)
-            if (const std::string words = choices_of(flag); !flag.value.empty() && !words.empty())
-                choices.try_emplace(flag.names.back(), words);
+        for (const Outline::Flag& flag : command.flags) {
+            const std::string words = flag.value.empty() ? "" : choices_of(flag);
+            // A flag whose choices differ from one subcommand to the next gets none.
+            std::string& known = choices.try_emplace(flag.names.back(), words).first->second;
+            if (known != words) known.clear();
+        }
     });
     for (const Outline& command : program.subcommands)
         if (!command.subcommands.empty()) script += arm(format("'{} '", command.name), command);
     script += arm("' '", program) + "    esac\n    case $before in\n";
-    for (const auto& [flag, words] : choices) script += format("    {}) words='{}' ;;\n", flag, words);
+    for (const auto& [flag, words] : choices)
+        if (!words.empty()) script += format("    {}) words='{}' ;;\n", flag, words);
     return script.append(closing);
 }
 

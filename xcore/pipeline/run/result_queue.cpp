@@ -47,6 +47,14 @@ void ResultQueue::count_times(const Flight& flight) {
     }
 }
 
+void ResultQueue::check_commands(Flight& flight) {
+    std::vector<CLEvent> commands = std::exchange(flight.commands, {});
+    commands.insert(commands.end(), stragglers_.begin(), stragglers_.end());
+    stragglers_.clear();
+    for (CLEvent& command : commands)
+        if (!command.complete()) stragglers_.push_back(std::move(command));
+}
+
 CLEvent ResultQueue::settle(size_t allowed) {
     // Outlives the lock: dropping a frame may run its owner's code.
     std::vector<Flight> retired;
@@ -55,7 +63,7 @@ CLEvent ResultQueue::settle(size_t allowed) {
         std::exception_ptr failure;
         try {
             if (!unfinished_.front().done.complete()) break;
-            for (const CLEvent& command : unfinished_.front().commands) command.complete();
+            check_commands(unfinished_.front());
         } catch (const Error&) {
             // If only the question failed, the device may still be using what the flight holds.
             await(unfinished_.front().done);
@@ -114,6 +122,7 @@ void ResultQueue::clear() {
     const std::scoped_lock lock(mutex_);
     unfinished.swap(unfinished_);
     finished.swap(finished_);
+    stragglers_.clear();
 }
 
 void ResultQueue::reset_profile(std::vector<StepTime> rows) {

@@ -38,6 +38,8 @@ private:
     /// has not, if more than `allowed` are left.
     CLEvent settle(size_t allowed);
     // These need the lock held.
+    /// Throws if one has failed.
+    void check_commands(Flight& flight);
     void count_times(const Flight& flight);
     std::optional<Frame> take_finished();
     Flights::iterator first_untaken();
@@ -48,6 +50,8 @@ private:
     /// One that `take_queued` has had stays here, with no frame, for the sake of what it holds.
     Flights unfinished_;
     std::deque<Frame> finished_;
+    /// Commands that outlasted their flight, such as the upload of a later frame.
+    std::vector<CLEvent> stragglers_;
     std::vector<StepTime> profile_;
 };
 
