@@ -8,7 +8,10 @@ cd "$(dirname "$0")/.."
 # The examples include the adapters' headers by their installed names.
 installed=$(mktemp -d)
 trap 'rm -rf "$installed"' EXIT
-ln -s "$PWD/modules/opencv" "$installed/clumen"
+mkdir "$installed/clumen"
+ln -s "$PWD"/modules/{opencv/opencv,va/va,va/dmabuf}.h "$installed/clumen"
+# tests/manual includes the manual's fragments.
+awk -v work="$installed" -f tests/manual/blocks.awk README.md docs/*.md >/dev/null
 
 read -ra libraries <<<"$(pkg-config --cflags opencv4 libraw_r libavformat libva gstreamer-va-1.0 gtest | sed 's/-I/-isystem /g')"
 flags=(-DHAVE_CONFIG_H -DGST_USE_UNSTABLE_API -Ibuild -Ibuild/include -I. -isystem "$installed"

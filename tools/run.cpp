@@ -28,6 +28,13 @@ void check_trace(const JobOptions& options, const io::OutputOptions& output) {
              io::output_name(output.path));
 }
 
+void sum_up(Progress& progress, const FrameFormat& written, const std::string& path, bool camera_failed) {
+    progress.finish(format("of {} to {}", to_string(written), io::output_name(path)));
+    if (was_interrupted() || camera_failed)
+        log(LogLevel::Warning,
+            format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
+}
+
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {
     check_trace(options, output);
     Inputs inputs(options);
@@ -78,11 +85,8 @@ void transcode(const JobOptions& options, const io::OutputOptions& output, const
     writer->finish();
     job.observer.write_trace();
 
-    const FrameFormat& written = comparison ? comparison->output() : negotiation.output();
-    progress.finish(format("of {} to {}", to_string(written), io::output_name(output.path)));
-    if (was_interrupted() || camera_failure)
-        log(LogLevel::Warning,
-            format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
+    sum_up(progress, comparison ? comparison->output() : negotiation.output(), output.path,
+           camera_failure != nullptr);
     if (options.pipeline.profile) std::fputs(profile_table(job.pipeline.profile()).c_str(), stderr);
     if (camera_failure) std::rethrow_exception(camera_failure);
 }

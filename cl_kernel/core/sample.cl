@@ -97,10 +97,6 @@ INLINE floatv sample_linear(Source in, floatv x, floatv y) {
     return sample_planes(&in, 1, x, y, 0).x;
 }
 
-INLINE floatv sample_cubic(Source in, floatv x, floatv y) {
-    return sample_planes(&in, 1, x, y, 1).x;
-}
-
 // As sample_linear along one row, at places first, first + step, ... with a step from 0 to 1. A CPU takes all
 // that the lanes need in four loads.
 INLINE floatv sample_row(Source in, float first, float step, float y) {

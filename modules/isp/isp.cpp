@@ -9,6 +9,7 @@
 
 namespace clumen {
 
+// NOLINTBEGIN(readability-redundant-declaration): a unit holds the definitions of some.
 HandlerInfo adjust_handler();
 HandlerInfo bad_pixel_handler();
 HandlerInfo black_level_handler();
@@ -25,6 +26,7 @@ HandlerInfo sharpen_handler();
 HandlerInfo tone_curve_handler();
 HandlerInfo tonemap_handler();
 HandlerInfo white_balance_handler();
+// NOLINTEND(readability-redundant-declaration)
 
 namespace {
 

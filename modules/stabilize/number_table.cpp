@@ -87,6 +87,12 @@ std::string nearest_to_a_row(const std::vector<std::string_view>& lines) {
     return nearest;
 }
 
+[[noreturn]] void refuse_few_rows(std::string_view name, size_t least_columns, size_t rows,
+                                  const std::vector<std::string_view>& titles) {
+    fail(ErrorCode::BadData, "{} needs lines of at least {} number{}, and has {}", name, least_columns,
+         least_columns > 1 ? "s" : "", rows > 0 ? "only one" : "none" + nearest_to_a_row(titles));
+}
+
 }  // namespace
 
 NumberTable::NumberTable(std::string_view name, std::string_view bytes, size_t least_columns) : name_(name) {
@@ -112,10 +118,7 @@ NumberTable::NumberTable(std::string_view name, std::string_view bytes, size_t l
         if (count_numbers(row) == 0 && (columns() > 1 || is_last)) continue;
         add_row(std::move(row), number);
     }
-    const char* plural = least_columns > 1 ? "s" : "";
-    if (rows() < 2)
-        fail(ErrorCode::BadData, "{} needs lines of at least {} number{}, and has {}{}", name, least_columns,
-             plural, rows() ? "only one" : "none", rows() ? "" : nearest_to_a_row(titles));
+    if (rows() < 2) refuse_few_rows(name, least_columns, rows(), titles);
     take_titles(titles, separator);
 }
 

@@ -13,9 +13,6 @@ unset MAKEFLAGS MAKELEVEL
 # Kernels that the ordinary tests have compiled serve these too.
 export srcdir=$root POCL_CACHE_DIR=${POCL_CACHE_DIR-$PWD/tests/kernel-cache}
 
-# shellcheck source=tests/checkers/options.sh
-source "$here/options.sh"
-
 no_peers=(--without-{avfilter,libyuv,halide})
 no_adapters=("${no_peers[@]}" --without-{ffmpeg,libraw,opencv,va,v4l2,gstreamer})
 
@@ -31,6 +28,8 @@ build() { make -s -j"$jobs" "$@"; }
 # usage: sanitize SANITIZERS QUICK_TESTS QUICK_PROGRAM...
 sanitize() {
     local flags="-fsanitize=$1 -fno-sanitize-recover=all"
+    # shellcheck source=tests/checkers/options.sh
+    source "$here/options.sh"
     # In CXX, so that what the tests compile has them too.
     local compilers=(CC="${CC-gcc} $flags" CXX="${CXX-g++} $flags")
     if [[ $quick ]]; then
@@ -41,8 +40,17 @@ sanitize() {
         return
     fi
     enter "${no_peers[@]}" "${compilers[@]}" CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS'
-    local status=0
-    build check || status=$?
+    # GStreamer's own programs lack the runtime that the plug-in now needs, and GLib frees little at exit.
+    local program runtime=libasan.so status=0
+    [[ $1 != thread ]] || runtime=libtsan.so
+    mkdir -p bin
+    for program in gst-{launch,inspect}-1.0; do
+        # shellcheck disable=SC2016
+        printf '#!/bin/sh\nLD_PRELOAD="%s $LD_PRELOAD" LSAN_OPTIONS=detect_leaks=0 exec %s "$@"\n' \
+            "$(gcc -print-file-name=$runtime)" "$(command -v "$program")" >"bin/$program"
+        chmod +x "bin/$program"
+    done
+    PATH=$PWD/bin:$PATH GST_REGISTRY_FORK=no build check || status=$?
     "$root/build-aux/count-tests.sh" . && return "$status"
 }
 
@@ -98,7 +106,7 @@ make_sysroot() {
     local state=$1/apt package
     mkdir -p "$state"/{lists,archives}/partial
     touch "$state/status"
-    local apt=(apt-get -qq -oAPT::Architecture{,s}=arm64 -oDebug::NoLocking=1 "-oDir::State::Lists=$state/lists"
+    local apt=(apt-get -qq -oAPT::Architecture{,s}"=arm64" -oDebug::NoLocking=1 "-oDir::State::Lists=$state/lists"
         "-oDir::State::status=$state/status" "-oDir::Cache=$state")
     "${apt[@]}" update
     "${apt[@]}" install -y --download-only --no-install-recommends \

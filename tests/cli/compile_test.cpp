@@ -14,7 +14,7 @@ protected:
     Compile() { save("in.raw", std::string(2 * 16 * 8, 'a')); }
 
     /// Whether PoCL, told to keep its temporary files in `folder`, generated any code.
-    bool driver_compiled(const std::string& folder) const {
+    static bool driver_compiled(const std::string& folder) {
         return !shell(format("find {} -name parallel.bc", folder)).out.empty();
     }
 

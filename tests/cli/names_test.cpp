@@ -30,14 +30,15 @@ TEST_F(Names, OfInputsOutputsAndTablesMayHoldAnything) {
 #endif
     for (const std::string& name : odd_names) {
         std::filesystem::create_directories(name);
+        const std::string result = format("{0}/{0}{1}", name, extension);
         write_all({name + extension}, {flat_frame({"gray8", 4, 2}, {200})});
         save(name + ".cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
         const ScopedVariable in("IN", name + extension);
-        const ScopedVariable out("OUT", name + "/" + name + extension);
+        const ScopedVariable out("OUT", result);
         const ScopedVariable chain("CHAIN", "lut3d file=" + as_value(name + ".cube"));
         ASSERT_TRUE(succeeds(R"(clumen run --input="$IN" -p "$CHAIN" --out-format gray8 --output="$OUT")"))
             << name;
-        EXPECT_EQ(*read_all(name + "/" + name + extension).at(0).data(), 100) << name;
+        EXPECT_EQ(*read_all(result).at(0).data(), 100) << name;
     }
 }
 

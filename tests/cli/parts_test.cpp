@@ -69,6 +69,13 @@ TEST_F(Parts, OfAVideoAreExactAndStartAtTimeZero) {
         succeeds("clumen run -i in.mkv -p '' --start 10 --warm-up 4 --frames 3 -o part.mkv --codec ffv1"));
     EXPECT_THAT(milliseconds_of(read_all("part.mkv")), ElementsAre(0, 40, 80));
 }
+
+TEST_F(Parts, StartBetweenFramesAtTheSameOneInAnyContainer) {
+    ASSERT_TRUE(succeeds("clumen run -i in.y4m -o in.mkv --codec ffv1"));
+    io::Clip timed("in.mkv", {}, {.start = std::chrono::milliseconds(410)});
+    timed.widen(3, 0);
+    EXPECT_NEAR(timed.read().value().metadata.at("source.time")[0], 0.32, 1e-6);
+}
 #endif
 
 }  // namespace

@@ -35,7 +35,7 @@ protected:
     }
 
     void sweep_stream(Sweep sweep, const std::string& description, const FrameFormat& shape, int count) {
-        const Ref<CLContext> shared = CLContext::create();
+        Ref<CLContext> shared = CLContext::create();
         fail_each_call(sweep, [&] { return stream([&] { return shared; }, description, shape, count); });
     }
 

@@ -19,7 +19,7 @@ inline const std::filesystem::path data_folder =
 
 /// The build tree that this program lies in, or else the program's own folder.
 inline std::filesystem::path build_folder() {
-    const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     for (std::filesystem::path folder = own; folder.has_relative_path(); folder = folder.parent_path())
         if (std::filesystem::exists(folder / "config.status")) return folder;
     return own;

@@ -76,7 +76,7 @@ std::string section(const std::string& name, const Outline& command, const Outli
     std::vector<std::string> shared;
     for (const Outline::Flag& flag : command.flags) {
         if (&command != &first && std::ranges::count(first.flags, flag) > 0)
-            shared.push_back(format("\\%\\fB{}\\fR", roff(flag.names.back())));
+            shared.push_back(format(R"(\%\fB{}\fR)", roff(flag.names.back())));
         else
             own.push_back(flag);
     }
