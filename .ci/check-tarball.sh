@@ -20,9 +20,8 @@ fi
 cd build
 ../tests/checkers/run.sh asan quick
 cd checkers/asan-quick
-make -s -j"$(nproc)"
-make -s install DESTDIR="$work/root" >/dev/null
-readelf -d "$work"/root/usr/{bin/clumen,lib/libclumen.so} bench/.libs/clumen-bench | grep NEEDED >"$work/needed"
+make -s -j"$(nproc)" install-exec install-data DESTDIR="$work/root" &>"$work/log" || { cat "$work/log" && exit 1; }
+readelf -d "$work"/root/usr/{bin/clumen,lib/libclumen.so} tests/layer/clumen-layer-tests | grep NEEDED >"$work/needed"
 cd "$work"
 rm -rf source
 
@@ -32,5 +31,5 @@ if grep -Ev '\[(libclumen|libOpenCL|libstdc\+\+|libgcc_s|libm|libc|libasan|libub
 fi
 # shellcheck source=tests/checkers/options.sh
 source "$root/tests/checkers/options.sh"
-CC='gcc -fsanitize=address,undefined' CXX='g++ -fsanitize=address,undefined' \
-    "$root/tests/embedding/use_installed.sh" "$work/root" /usr/bin /usr/lib
+export PATH=$work/root/usr/bin:$PATH LD_LIBRARY_PATH=$work/root/usr/lib CLUMEN_CACHE_DIR=
+printf 'abcdefgh' | clumen run -i - --size 4x2 --format gray8 -p flip -o - | cmp - <(printf 'dcbahgfe')

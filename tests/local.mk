@@ -32,6 +32,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/main.cpp \
 	tests/support/run.cpp tests/support/run.h \
 	tests/support/shell.cpp tests/support/shell.h
+$(tests_libsupport_la_OBJECTS): override CXXFLAGS += -O1
 test_support = tests/libsupport.la tests/libreference.la
 
 check_PROGRAMS += tests/clumen-tests

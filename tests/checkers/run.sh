@@ -128,7 +128,7 @@ aarch64() {
 }
 
 case $checker in
-asan) sanitize address,undefined '*Statistics*:*Threads*:*Mutations*' tests/{layer/clumen-layer,fuzz/clumen-parser}-tests ;;
+asan) sanitize address,undefined '*Statistics/Discrete:*Mutations*' tests/{layer/clumen-layer,fuzz/clumen-parser}-tests ;;
 tsan) sanitize thread '*Threads*' tests/layer/clumen-layer-tests ;;
 oclgrind | rusticl | fuzz | soak | aarch64) "$checker" ;;
 *) sed -n '2s/^# //p' "$0" >&2 && exit 2 ;;

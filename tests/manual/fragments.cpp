@@ -46,7 +46,7 @@ void own_context(cl_context my_context, cl_device_id my_device, cl_command_queue
 #include "own-context.inc"
 }
 
-void opencv(cv::UMat in) {
+void opencv(const cv::UMat& in) {
 #include "opencv.inc"
     expect(out.getMat(cv::ACCESS_READ).at<uint8_t>(8, 8) == 100, "a flat matrix changed");
 }
