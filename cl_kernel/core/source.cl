@@ -38,7 +38,7 @@ INLINE uint packed_code(global const uchar* row, uint x, uint bits) {
     return group[x % pixels] << spare | (low >> first % 8 & ((1 << spare) - 1));
 }
 
-#if ON_CPU && LANES >= 8 && defined(__clang__)
+#if ON_CPU && LANES >= 8 && defined(__clang__) && !defined(__SPIR__)  // SPIR-V has no vector of 32.
 #define UNPACKS_RUNS 1
 typedef uchar16 ALIGNED(1) stored_uchar16;
 typedef uchar __attribute__((ext_vector_type(32))) uchar32;

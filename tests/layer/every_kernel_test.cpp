@@ -4,11 +4,25 @@
 #include <clumen/cl/embedded_files.h>
 #include <clumen/pipeline/analysis.h>
 
+#include "modules/stitch/thumbnail.h"
 #include "tests/layer/fixture.h"
 #include "tests/support/run.h"
 
 namespace clumen::test {
 namespace {
+
+/// A part of `stitch` that only pictures too large for an interpreter would bring in.
+class Thumbnail : public CLImageHandler {
+public:
+    using CLImageHandler::CLImageHandler;
+
+    Picture expand(Graph& graph, Picture picture, const Settings& /*settings*/) override {
+        picture.planes = stitching::add_thumbnail(graph, picture, 4).coarse;
+        picture.width = picture.planes[0].grid.width;
+        picture.height = picture.planes[0].grid.height;
+        return picture;
+    }
+};
 
 struct Outing {
     /// `@` stands for the folder of `write_files`, and `$` for that of the examples.
@@ -57,6 +71,7 @@ std::vector<Outing> outings() {
         {"stabilize lookahead=1 readout=0.02", {{"nv12", 65, 49}}, {}, 2},
         {"stitch fov=200 width=67 height=33", {{"nv12", 66, 33}}, {}, 2},
         {"stitch fov=200 yaw=20 pitch=30 method=bicubic width=35 height=17", {{"rgb", 66, 33}}},
+        {"thumbnail", {{"gray8", 75, 45}}},
         {"blend bands=3", {yuv, yuv, gray}},
         {"surround rig=@/rig.json width=29 height=37", {fisheye, fisheye}, {}, 2},
         {"surround rig=@/rig.json view=bowl width=37 height=21", {fisheye, fisheye}},
@@ -106,7 +121,9 @@ protected:
         SCOPED_TRACE(title);
         // So that a checker's complaint follows the chain that it is about.
         std::fprintf(stderr, "%s\n", title.c_str());
-        Pipeline pipeline(CLContext::create(), description, {outing.schedule});
+        Registry registry = Registry::built_in();
+        registry.add({.name = "thumbnail", .create = create_handler<Thumbnail>});
+        Pipeline pipeline(CLContext::create(), description, {outing.schedule}, registry);
         if (description.starts_with("analyze"))
             set_analyzer(*pipeline.handler("analyze"), [](const Frame&, int64_t) {
                 return std::vector<RegionOfInterest>{{"it", 2, 2, 9, 6}};
