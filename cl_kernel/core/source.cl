@@ -38,7 +38,7 @@ INLINE uint packed_code(global const uchar* row, uint x, uint bits) {
     return group[x % pixels] << spare | (low >> first % 8 & ((1 << spare) - 1));
 }
 
-#if ON_CPU && LANES >= 8 && defined(__clang__) && !defined(__SPIR__)  // SPIR-V has no vector of 32.
+#if ON_CPU && LANES >= 8 && NATIVE_CLANG
 #define UNPACKS_RUNS 1
 typedef uchar16 ALIGNED(1) stored_uchar16;
 typedef uchar __attribute__((ext_vector_type(32))) uchar32;
@@ -149,7 +149,7 @@ INLINE void source_patch(Source source, int first, int step, int y, int columns,
 
 // Asks a CPU to bring sample (x, y) into its second-level cache. Any place is harmless.
 INLINE void source_prefetch(Source source, int x, int y) {
-#if ON_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if ON_CPU && NATIVE_CLANG
     const int byte = source.packed_bits ? x * source.packed_bits >> 3 : x * source.step * source.size;
     __builtin_prefetch((const void*)(size_t)(source_row(source, y) + byte), 0, 2);
 #endif
