@@ -13,7 +13,10 @@ noinst_LTLIBRARIES =
 TESTS =
 CLEANFILES =
 DISTCLEANFILES = include/clumen
-EXTRA_DIST = CONTRIBUTING.md LICENSE README.md autogen.sh debian docs examples quickstart.sh \
+# By their endings, since a build leaves objects in folders of the same names.
+example_patterns = *.c *.cl *.cpp *.sh */*.c */*.cpp */*.txt
+examples = $(patsubst $(srcdir)/%,%,$(wildcard $(example_patterns:%=$(srcdir)/examples/%)))
+EXTRA_DIST = CONTRIBUTING.md LICENSE README.md autogen.sh debian docs $(examples:%=$(srcdir)/%) quickstart.sh \
 	build-aux/count-tests.sh build-aux/install-packages.sh build-aux/unity.mk
 
 pkgconfigdir = $(libdir)/pkgconfig
@@ -22,7 +25,7 @@ cmakedir = $(libdir)/cmake/clumen
 cmake_DATA = pkgconfig/clumen-config.cmake pkgconfig/clumen-config-version.cmake
 
 # The pages link to each other and to the examples, so their folders are kept.
-manual = README.md CONTRIBUTING.md LICENSE docs/*.md docs/pictures/*.jpg docs/pictures/*.svg examples/*.* examples/*/*.*
+manual = README.md CONTRIBUTING.md LICENSE docs/*.md docs/pictures/*.jpg docs/pictures/*.svg $(examples)
 install-data-local:
 	cd $(srcdir) && for file in $(manual); do \
 		$(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && $(INSTALL_DATA) $$file "$(DESTDIR)$(docdir)/$$file" || exit; \

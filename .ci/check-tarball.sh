@@ -16,6 +16,10 @@ if git -C "$root" ls-files ':!.*' | grep -vxFf <(find . -type f -printf '%P\n');
     echo 'The tarball lacks the files above.' >&2
     exit 1
 fi
+if find . -name '*.o' -o -name '*.lo' -o -name .deps | grep .; then
+    echo 'The tarball holds the products of a build above.' >&2
+    exit 1
+fi
 
 cd build
 ../tests/checkers/run.sh asan quick
