@@ -112,7 +112,8 @@ make_sysroot() {
     "${apt[@]}" install -y --download-only --no-install-recommends \
         ocl-icd-opencl-dev pocl-opencl-icd libgtest-dev libgmock-dev librapidcheck-dev
     for package in "$state"/archives/*.deb; do dpkg -x "$package" "$1"; done
-    rm -r "$state"
+    # These name the C library by absolute paths, and the cross-compiler has its own.
+    rm -r "$state" "$1"/usr/lib/aarch64-linux-gnu/lib{c,m}.{so,a}
 }
 
 aarch64() {
@@ -121,10 +122,19 @@ aarch64() {
     [[ -d $sysroot/usr && ! -d $sysroot/apt ]] || make_sysroot "$sysroot"
     local libraries=$sysroot/usr/lib/aarch64-linux-gnu
     export PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$sysroot
-    enter --host=aarch64-linux-gnu --enable-werror "${no_adapters[@]}" CXX=aarch64-linux-gnu-g++ \
+    # Its C library's headers would hide the compiler's. This machine's own copies of the others serve.
+    export PKG_CONFIG_SYSTEM_INCLUDE_PATH=$sysroot/usr/include
+    enter --host=aarch64-linux-gnu --enable-werror "${no_adapters[@]}" CXX=aarch64-linux-gnu-g++ CXXFLAGS='-O2 -Wno-psabi' \
         LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries"
-    build all tests/clumen-tests
-    QEMU_LD_PREFIX=$sysroot POCL_CACHE_DIR=$PWD/tests/kernel-cache "$root/tests/in_shards.sh" qemu-aarch64
+    build
+    build tests/clumen-tests
+    # PoCL links each kernel, which takes the cross-compiler's linker and libraries.
+    COMPILER_PATH=/usr/aarch64-linux-gnu/bin
+    LIBRARY_PATH=/usr/aarch64-linux-gnu/lib:$(dirname "$(aarch64-linux-gnu-g++ -print-libgcc-file-name)")
+    export COMPILER_PATH LIBRARY_PATH
+    # It finds its files from its own path, and qemu does not redirect every call.
+    OCL_ICD_VENDORS=$libraries/libpocl.so.2 QEMU_LD_PREFIX=$sysroot POCL_CACHE_DIR=$PWD/tests/kernel-cache \
+        "$root/tests/in_shards.sh" qemu-aarch64
 }
 
 case $checker in
