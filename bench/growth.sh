@@ -5,7 +5,7 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export LC_ALL=C
+export LC_ALL=C CLUMEN_LOG=error
 
 # Each of these takes a size, writes what it needs, and leaves the command's arguments in `job`.
 plan=(plan -i /dev/zero --size 640x360 --format nv12 -p)
