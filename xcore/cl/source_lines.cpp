@@ -42,12 +42,18 @@ std::string take_code(std::string_view& text, bool& unclosed) {
             text.remove_prefix(unclosed ? text.size() : end + 2);
             code += ' ';
         } else if (skip(text, "//")) {
-            while (!text.empty() && text[0] != '\n') text.remove_prefix(text.starts_with("\\\n") ? 2 : 1);
+            size_t end = text.find('\n');
+            while (end != npos && end > 0 && text[end - 1] == '\\') end = text.find('\n', end + 1);
+            text.remove_prefix(std::min(end, text.size()));
         } else if (text[0] == '"' || text[0] == '\'') {
             code += take_literal(text);
         } else {
-            code += text[0];
-            text.remove_prefix(1);
+            const auto is_special = [](char c) {
+                return c == '\n' || c == '/' || c == '\\' || c == '"' || c == '\'';
+            };
+            const size_t plain = std::find_if(text.begin() + 1, text.end(), is_special) - text.begin();
+            code += text.substr(0, plain);
+            text.remove_prefix(plain);
         }
     }
     return code;

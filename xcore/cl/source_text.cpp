@@ -75,13 +75,13 @@ public:
     explicit Expander(SourceText& out) : out_(out) {}
 
     void add(const File& file, bool once) {
-        const Lines lines = source_lines(file.source.text);
-        const SourceLine* guard = find_guard(lines);
         Record& record = record_of(file);
-        record.once |=
-            once || guard || file.place == Place::BuiltIn || std::ranges::any_of(lines, is_pragma_once);
+        record.once |= once || file.place == Place::BuiltIn;
         const auto holds_it = [&](const std::set<size_t>& branch) { return branch.contains(record.id); };
         if (record.once && std::ranges::any_of(out_.branches_, holds_it)) return;
+        const Lines lines = source_lines(file.source.text);
+        const SourceLine* guard = find_guard(lines);
+        record.once |= guard || std::ranges::any_of(lines, is_pragma_once);
         if (record.open)
             return complain(format("{} includes itself; give it #pragma once", file.source.name));
 
