@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include <clumen/pipeline/plan/cutting.h>
 
@@ -42,13 +41,14 @@ double cost_of(const Dataflow& flow, const Fusion& fusion) {
 }
 
 /// Between each two windows, the position where the fewest samples cross; and both ends.
-std::vector<size_t> likely_positions(const Dataflow& flow, const std::vector<int>& members) {
+std::vector<size_t> likely_positions(const Dataflow& flow, const std::vector<int>& members,
+                                     const Crossings& crossings) {
     std::vector<size_t> positions{0};
     double least = INFINITY;
     for (size_t position = 1, start = 0; position < members.size(); ++position) {
         const Node& next = flow.nodes[members[position]];
         double samples = same_stage(flow.nodes[members[position - 1]], next) ? last_resort : 0;
-        for (const int index : crossing(flow, members, position))
+        for (const int index : crossings[position])
             samples += flow.nodes[index].outputs.size() * samples_of(flow.nodes[index].grid);
         if (least == INFINITY) positions.emplace_back();
         if (samples <= least) std::tie(least, positions.back()) = std::pair(samples, position);
@@ -68,25 +68,30 @@ bool same_stage(const Node& a, const Node& b) {
            first->constants == second->constants;
 }
 
-std::set<int> crossing(const Dataflow& flow, const std::vector<int>& members, size_t position) {
-    std::set<int> nodes;
-    for (const int reader : std::span(members).subspan(position))
-        for (const int plane : planes_read(flow.nodes[reader]))
-            if (std::ranges::binary_search(std::span(members).first(position), flow.producer(plane)))
-                nodes.insert(flow.producer(plane));
-    return nodes;
+Crossings find_crossings(const Dataflow& flow, const std::vector<int>& members) {
+    Crossings crossings(members.size() + 1);
+    std::set<int> needed;
+    for (size_t position = members.size(); position-- > 0;) {
+        needed.erase(members[position]);
+        for (const int plane : planes_read(flow.nodes[members[position]]))
+            if (std::ranges::binary_search(members, flow.producer(plane)))
+                needed.insert(flow.producer(plane));
+        crossings[position] = needed;
+    }
+    return crossings;
 }
 
 std::vector<size_t> choose_cuts(const Dataflow& flow, const std::vector<int>& roots,
                                 const std::vector<int>& members, const DeviceInfo& device,
                                 const Schedule& schedule) {
-    const std::vector<size_t> positions = likely_positions(flow, members);
+    const Crossings crossings = find_crossings(flow, members);
+    const std::vector<size_t> positions = likely_positions(flow, members, crossings);
     // The cheapest way to run the members before each position, and where its last kernel starts.
     std::vector<double> cost(positions.size(), INFINITY);
     std::vector<size_t> start(positions.size());
     cost[0] = 0;
     for (size_t end = 1; end < positions.size(); ++end) {
-        std::set<int> stored = crossing(flow, members, positions[end]);
+        std::set<int> stored = crossings[positions[end]];
         stored.insert(roots.begin(), roots.end());
         for (size_t begin = end; begin-- > 0;) {
             const std::vector<int> piece(members.data() + positions[begin], members.data() + positions[end]);

@@ -5,8 +5,9 @@
 
 namespace clumen {
 
-/// The members before `position` whose planes are read at or after it.
-std::set<int> crossing(const Dataflow& flow, const std::vector<int>& members, size_t position);
+/// For each position in `members`, and their end: those before it whose planes are read at or after it.
+using Crossings = std::vector<std::set<int>>;
+Crossings find_crossings(const Dataflow& flow, const std::vector<int>& members);
 
 /// The positions in `members` at which new kernels start, for the least work in halos and traffic to memory.
 /// Empty for a single stage.

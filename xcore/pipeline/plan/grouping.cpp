@@ -152,9 +152,10 @@ private:
     /// False if it is a single stage.
     bool cut(const std::vector<int>& roots, const std::vector<int>& members) {
         bool changed = false;
+        const Crossings crossings = find_crossings(flow_, members);
         for (const size_t position : choose_cuts(flow_, roots, members, device_, schedule_)) {
             changed |= cuts_.insert(members[position]).second;
-            for (const int index : crossing(flow_, members, position)) {
+            for (const int index : crossings[position]) {
                 if (!roots_.insert(index).second) continue;
                 crossers_.insert(index);
                 changed = true;
