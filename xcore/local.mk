@@ -109,6 +109,7 @@ xcore_libcore_la_SOURCES = \
 	xcore/cl/trace.cpp \
 	xcore/cl/trace_json.cpp \
 	xcore/cl/trace_json.h \
+	xcore/cl/vector_cpu.h \
 	xcore/image/colorimetry.cpp \
 	xcore/image/frame.cpp \
 	xcore/image/frame_format.cpp \

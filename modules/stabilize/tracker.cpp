@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/pass_program.h>
 #include <clumen/pipeline/lower/pyramid.h>
@@ -125,7 +126,8 @@ Tracker::Tracker(Graph& graph, const Picture& picture, int items)
     const std::array<size_t, 3> cells{std::max<size_t>(grid.width / spacing, 2),
                                       std::max<size_t>(grid.height / spacing, 2), 1};
     const auto create = [=, levels = static_cast<int>(planes.size() / 2)](CLContext& context) {
-        const bool alone = is_cpu(context) || context.device()->info().max_group_size < patch_side;
+        const bool alone =
+            is_vector_cpu(context.device()->info()) || context.device()->info().max_group_size < patch_side;
         return make_ref<TrackKernel>(context, items ? items : alone ? 1 : patch_side, levels, cells);
     };
     statistics_ = graph

@@ -1,13 +1,14 @@
 #include "modules/enhance/noise/cut.h"
 
+#include <clumen/cl/vector_cpu.h>
+
 #include "modules/enhance/noise/kernels.h"
 
 namespace clumen::noise {
 
 Plane find_cut(Graph& graph, const Plane& now, const Plane& before, const Plane& moved, const Level& level) {
     const auto launch = [](const DeviceInfo& device) {
-        const size_t group =
-            device.type == DeviceType::Cpu ? 1 : std::min<size_t>(128, device.max_group_size);
+        const size_t group = is_vector_cpu(device) ? 1 : std::min<size_t>(128, device.max_group_size);
         return Launch{LaunchShape::groups({1, 1, 1}, {group, 1, 1}),
                       {{"GROUP_SIZE", static_cast<int>(group)}}};
     };

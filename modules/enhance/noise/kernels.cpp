@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <clumen/base/text.h>
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/lower/convert.h>
 #include <clumen/pipeline/lower/pass_program.h>
 #include <clumen/pipeline/plan/shape.h>
@@ -55,7 +56,7 @@ std::function<Launch(const DeviceInfo&)> one_per_block(const Grid& blocks, size_
     const LaunchShape::Sizes items{static_cast<size_t>(blocks.width), static_cast<size_t>(blocks.height),
                                    channels};
     return [=](const DeviceInfo& device) {
-        if (device.type == DeviceType::Cpu) return Launch{{items, {1, 1, 1}}};
+        if (is_vector_cpu(device)) return Launch{{items, {1, 1, 1}}};
         return Launch{{items, {8, 4, 1}}};
     };
 }

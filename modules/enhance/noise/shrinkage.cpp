@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/lower/pyramid.h>
 #include <clumen/pipeline/plan/shape.h>
 
@@ -33,7 +34,7 @@ constexpr Rule wiener_rule{{0.6, 0.22}, {0.21, 0.7}, 8};
 
 /// A CPU's tile of 240x120 stays in its second-level cache. Others take 56x56, in 28 KiB.
 Launch tiles_over(const Grid& grid, size_t channels, const DeviceInfo& device) {
-    const bool on_cpu = device.type == DeviceType::Cpu;
+    const bool on_cpu = is_vector_cpu(device);
     const Extent blocks = on_cpu && local_memory_budget(device) >= 240 << 10 ? Extent{31, 16} : Extent{8, 8};
     const int group = on_cpu ? 1 : static_cast<int>(std::min<size_t>(64, device.max_group_size));
     const auto tiles = [](int size, int count) {

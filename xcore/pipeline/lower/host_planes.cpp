@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include <clumen/base/text.h>
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/lower/host_planes.h>
 #include <clumen/pipeline/lower/pass_program.h>
 
@@ -14,7 +15,7 @@ class FetchKernel : public CLImageKernel {
 public:
     explicit FetchKernel(CLContext& context)
         : CLImageKernel(pass_program(context, CLSource::builtin("core/fetch.cl")), "fetch"),
-          across_(is_cpu(context) ? 1 : 64) {}
+          across_(is_vector_cpu(context.device()->info()) ? 1 : 64) {}
 
     void prepare(const KernelCall& call) override {
         unsigned argument = 0;

@@ -1,5 +1,6 @@
 #include <clumen/base/text.h>
 #include <clumen/cl/source_text.h>
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/lower/pass_program.h>
 
 namespace clumen {
@@ -7,8 +8,8 @@ namespace clumen {
 Ref<CLProgram> pass_program(CLContext& context, const CLSource& source, int lanes,
                             const std::string& preamble) {
     SourceText text;
-    text.add_text("shape",
-                  format("#define ON_CPU {:d}\n#define LANES {}\n{}", is_cpu(context), lanes, preamble));
+    text.add_text("shape", format("#define ON_CPU {:d}\n#define LANES {}\n{}",
+                                  is_vector_cpu(context.device()->info()), lanes, preamble));
     text.add_file(source);
     return context.program(text.text(), lane_build_options());
 }

@@ -6,10 +6,6 @@
 
 namespace clumen {
 
-inline bool is_cpu(const CLContext& context) {
-    return context.device()->info().type == DeviceType::Cpu;
-}
-
 /// Builds `source` with its includes, after ON_CPU, LANES and the lines of `preamble`.
 Ref<CLProgram> pass_program(CLContext& context, const CLSource& source, int lanes = 1,
                             const std::string& preamble = {});

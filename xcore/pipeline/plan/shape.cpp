@@ -3,26 +3,25 @@
 #include <cmath>
 
 #include <clumen/base/text.h>
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/plan/shape.h>
 
 namespace clumen {
 namespace {
 
-bool is_cpu(const DeviceInfo& device) {
-    return device.type == DeviceType::Cpu;
-}
-
 KernelShape device_default(const DeviceInfo& device, KernelKind kind, Extent halo) {
-    if (is_cpu(device)) {
+    if (is_vector_cpu(device)) {
         const auto width = static_cast<unsigned>(std::clamp(device.float_vector_width, 4, 16));
         // Long rows keep the prefetcher ahead. The height is only for judging halos; see `strip_height`.
         return {true, static_cast<int>(std::bit_floor(width)), {1024, 32}, 1};
     }
+    // A CPU's compiler makes code for each lane of each work-item, which takes it long.
+    const int lanes = device.type == DeviceType::Cpu ? 1 : 2;
     // Deep kernels have small tiles, which need many work-items to keep a GPU busy.
-    if (kind == KernelKind::Tiled && halo.y > 1) return {false, 2, {32, 16}, 256};
-    if (kind == KernelKind::Tiled) return {false, 2, {32, 16}, 128};
-    if (kind == KernelKind::Sum) return {false, 2, {}, 512};
-    return {false, 2, {32, 8}, 128};
+    if (kind == KernelKind::Tiled && halo.y > 1) return {false, lanes, {32, 16}, 256};
+    if (kind == KernelKind::Tiled) return {false, lanes, {32, 16}, 128};
+    if (kind == KernelKind::Sum) return {false, lanes, {}, 512};
+    return {false, lanes, {32, 8}, 128};
 }
 
 }  // namespace
@@ -71,11 +70,11 @@ size_t local_memory_budget(const DeviceInfo& device) {
     // Drivers keep a little for themselves. A CPU's tiles should stay in its second-level cache.
     constexpr uint64_t reserved = 1024;
     const uint64_t usable = std::max(device.local_memory_bytes, reserved) - reserved;
-    return is_cpu(device) ? std::min<uint64_t>(usable, 400 << 10) : usable;
+    return is_vector_cpu(device) ? std::min<uint64_t>(usable, 400 << 10) : usable;
 }
 
 bool inlining_pays(const DeviceInfo& device, double rereads, int stages) {
-    return is_cpu(device) ? stages == 0 && rereads <= 2 : rereads * (stages + 1) <= 8;
+    return is_vector_cpu(device) ? stages == 0 && rereads <= 2 : rereads * (stages + 1) <= 8;
 }
 
 }  // namespace clumen

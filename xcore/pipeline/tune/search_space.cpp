@@ -1,3 +1,4 @@
+#include <clumen/cl/vector_cpu.h>
 #include <clumen/pipeline/tune/search_space.h>
 
 namespace clumen {
@@ -34,7 +35,7 @@ void add_choices(const Dataflow& flow, bool cuts, std::vector<Move>& moves) {
 }  // namespace
 
 std::vector<Move> tuning_moves(const Dataflow& flow, const DeviceInfo& device) {
-    const bool cpu = device.type == DeviceType::Cpu;
+    const bool cpu = is_vector_cpu(device);
     std::vector<Move> moves;
     add_choices(flow, false, moves);
     for (const WindowMode mode : {WindowMode::Tile, WindowMode::Inline, WindowMode::Pass, WindowMode::Auto})
