@@ -26,7 +26,7 @@ double place_of(double speed_up) {
 std::string text_at(double x, int y, std::string_view anchor, const std::string& words) {
     std::string escaped;
     for (const char c : words) escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : std::string(1, c);
-    return format("<text x='{:.0f}' y='{}' text-anchor='{}'>{}</text>\n", x, y, anchor, escaped);
+    return formatted("<text x='{:.0f}' y='{}' text-anchor='{}'>{}</text>\n", x, y, anchor, escaped);
 }
 
 std::string bar(int row, const std::string& label, double speed_up) {
@@ -34,9 +34,9 @@ std::string bar(int row, const std::string& label, double speed_up) {
     const double from = place_of(std::min(speed_up, 1.0));
     const double to = place_of(std::max(speed_up, 1.0));
     return text_at(label_edge, y + 12, "end", label) +
-           format("<rect x='{:.1f}' y='{}' width='{:.1f}' height='12' fill='{}'/>\n", from, y + 2, to - from,
-                  speed_up < 1 ? "#c8553d" : "#2a7f9e") +
-           text_at(to + 4, y + 12, "start", format("{:.{}f}x", speed_up, speed_up < 10 ? 2 : 0));
+           formatted("<rect x='{:.1f}' y='{}' width='{:.1f}' height='12' fill='{}'/>\n", from, y + 2,
+                     to - from, speed_up < 1 ? "#c8553d" : "#2a7f9e") +
+           text_at(to + 4, y + 12, "start", formatted("{:.{}f}x", speed_up, speed_up < 10 ? 2 : 0));
 }
 
 }  // namespace
@@ -47,17 +47,17 @@ std::string to_chart(const Report& report) {
     for (const Result& result : report.results) {
         if (result.times.empty()) continue;
         for (const auto& [peer, speed_up] : Figures(report, result).speed_ups)
-            bars += bar(rows++, format("{}, against {}", result.work, peer), speed_up);
+            bars += bar(rows++, formatted("{}, against {}", result.work, peer), speed_up);
     }
     const int bottom = top + rows * row_height;
     std::string scale = text_at(10, 16, "start", "How many times as fast clumen is, on " + report.device);
     for (int octave = least_octave; octave <= most_octave; ++octave) {
         const double speed_up = std::ldexp(1, octave);
-        scale += text_at(place_of(speed_up), top - 6, "middle", format("{:g}", speed_up)) +
-                 format("<path d='M{:.1f} {}V{}' stroke='{}'/>\n", place_of(speed_up), top, bottom,
-                        octave == 0 ? "#444" : "#ddd");
+        scale += text_at(place_of(speed_up), top - 6, "middle", formatted("{:g}", speed_up)) +
+                 formatted("<path d='M{:.1f} {}V{}' stroke='{}'/>\n", place_of(speed_up), top, bottom,
+                           octave == 0 ? "#444" : "#ddd");
     }
-    return format(
+    return formatted(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' font-family='sans-serif' "
         "font-size='12'>\n<rect width='100%' height='100%' fill='white'/>\n{}{}</svg>\n",
         width, bottom + 8, scale, bars);

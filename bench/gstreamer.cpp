@@ -52,7 +52,7 @@ public:
         Owned<GstCaps> caps = gst::to_caps(job.input);
         gst_caps_set_simple(caps.get(), "framerate", GST_TYPE_FRACTION, 30, 1, nullptr);
         gst_harness_set_sink_caps_str(
-            harness_, format("video/x-raw,format={}", gst::find_spelling(job.output)->name).c_str());
+            harness_, formatted("video/x-raw,format={}", gst::find_spelling(job.output)->name).c_str());
         gst_harness_set_src_caps(harness_, caps.release());
         gst_harness_set_drop_buffers(harness_, TRUE);
         for (int i = 0; i < input_count; ++i) {
@@ -106,7 +106,7 @@ double median(std::vector<double> values) {
 }
 
 std::string filter_for(const Job& job) {
-    return format("clumenfilter pipeline=\"{}\"", job.chain);
+    return formatted("clumenfilter pipeline=\"{}\"", job.chain);
 }
 
 void race(const Job& job, int rounds) {
@@ -129,7 +129,7 @@ void race(const Job& job, int rounds) {
     std::vector<std::vector<double>> times(field.size());
     for (int round = 0; round < rounds; ++round)
         for (size_t i = 0; i < field.size(); ++i) times[i].push_back(field[i].second->run(frames) / frames);
-    std::puts(format("{} to {}, \"{}\"", job.input.pixels.name(), job.output.name(), job.chain).c_str());
+    std::puts(formatted("{} to {}, \"{}\"", job.input.pixels.name(), job.output.name(), job.chain).c_str());
     for (size_t i = 0; i < field.size(); ++i) {
         std::vector<double> ratios(rounds);
         std::ranges::transform(times[1], times[i], ratios.begin(), std::divides());

@@ -94,7 +94,7 @@ void save(const std::string& path, const std::string& text) {
 int run(const Options& options) {
     const auto context = CLContext::create(options.device);
     const DeviceInfo& device = context->device()->info();
-    Report report{format("{} ({} compute units)", device.name, device.compute_units)};
+    Report report{formatted("{} ({} compute units)", device.name, device.compute_units)};
     const auto measure = options.memory_frames.empty() ? measure_time : measure_memory;
     std::fputs(table_head(report, options.memory_frames.empty()).c_str(), stdout);
     for (const Recipe& recipe : recipes()) {

@@ -18,7 +18,7 @@ std::pair<int, int> parse_size(const std::string& flag, const std::string& text)
     }
     if (sides.size() != 2 || std::ranges::count(sides, 0) > 0)
         throw CLI::ValidationError(flag,
-                                   format("'{}' is not WIDTHxHEIGHT, each 2 to {}", text, max_frame_size));
+                                   formatted("'{}' is not WIDTHxHEIGHT, each 2 to {}", text, max_frame_size));
     return {sides[0], sides[1]};
 }
 
@@ -30,7 +30,8 @@ void sweep(std::vector<NamedSchedule>& schedules, std::string_view name, const s
     std::vector<NamedSchedule> product;
     for (const NamedSchedule& base : schedules) {
         for (const T& value : values) {
-            product.push_back({std::string(trim(format("{} {}={}", base.name, name, value))), base.schedule});
+            product.push_back(
+                {std::string(trim(formatted("{} {}={}", base.name, name, value))), base.schedule});
             apply(product.back().schedule, value);
         }
     }

@@ -12,23 +12,24 @@ namespace {
 std::string columns(const Report& report, const Result& result) {
     if (!result.failure.empty()) return "FAILED: " + result.failure;
     const Figures figures(report, result);
-    std::string text = format("{:9.4f}  {:5.1f}%  {:8.4f}  {:>8}  {:6.2f}  {:5.2f}", figures.median_ms,
-                              100 * figures.spread, figures.ns_per_pixel,
-                              figures.share_of_limit ? format("{:.1f}%", 100 * *figures.share_of_limit) : "",
-                              result.error.worst, result.error.rms);
-    for (const auto& [peer, speed_up] : figures.speed_ups) text += format("  {:.2f}x {}", speed_up, peer);
+    std::string text =
+        formatted("{:9.4f}  {:5.1f}%  {:8.4f}  {:>8}  {:6.2f}  {:5.2f}", figures.median_ms,
+                  100 * figures.spread, figures.ns_per_pixel,
+                  figures.share_of_limit ? formatted("{:.1f}%", 100 * *figures.share_of_limit) : "",
+                  result.error.worst, result.error.rms);
+    for (const auto& [peer, speed_up] : figures.speed_ups) text += formatted("  {:.2f}x {}", speed_up, peer);
     return text;
 }
 
 std::string line(std::string_view work, std::string_view size, std::string_view clock,
                  std::string_view contender, std::string_view rest) {
-    return format("{:14}  {:9}  {:6}  {:16}  {}\n", work, size, clock, contender, rest);
+    return formatted("{:14}  {:9}  {:6}  {:16}  {}\n", work, size, clock, contender, rest);
 }
 
 }  // namespace
 
 std::string table_head(const Report& report, bool of_times) {
-    std::string device = format("On {}\n\n", report.device);
+    std::string device = formatted("On {}\n\n", report.device);
     if (!of_times) return device;
     return device +
            "Spread is the interquartile range. Worst and rms are errors in codes: against double precision, "
@@ -42,12 +43,12 @@ std::string table_rows(const Report& report, const std::string& work) {
     std::string text;
     for (const Resident& row : report.memory)
         if (row.work == work)
-            text += format("{}, {}: {:.1f} MB resident after {} frames\n", work, row.contender, row.megabytes,
-                           row.frames);
+            text += formatted("{}, {}: {:.1f} MB resident after {} frames\n", work, row.contender,
+                              row.megabytes, row.frames);
     for (const Result& result : report.results)
         if (result.work == work)
-            text += line(work, format("{}x{}", result.width, result.height), result.clock, result.contender,
-                         columns(report, result));
+            text += line(work, formatted("{}x{}", result.width, result.height), result.clock,
+                         result.contender, columns(report, result));
     return text;
 }
 

@@ -32,7 +32,7 @@ size_t Workload::ring_length() const {
 
 std::string scratch_file(const std::string& name) {
     static const ScratchFolder folder;
-    return format("{}/{}", folder.path, name);
+    return formatted("{}/{}", folder.path, name);
 }
 
 }  // namespace clumen::bench

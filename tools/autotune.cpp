@@ -10,10 +10,10 @@ namespace {
 
 void report(const AutotuneTrial& trial, double budget) {
     constexpr std::array<std::string_view, 4> outcomes{"faster", "no faster", "rejected", "failed"};
-    const std::string time = trial.milliseconds > 0 ? format("{:.4g} ms", trial.milliseconds) : "";
+    const std::string time = trial.milliseconds > 0 ? formatted("{:.4g} ms", trial.milliseconds) : "";
     const std::string problem = trial.problem.empty() ? "" : ": " + split(trial.problem, '\n').front();
-    std::fputs(format("[{:3.0f}/{:g} s] {:>10}  {:9}  {}{}\n", trial.elapsed.count(), budget, time,
-                      outcomes[static_cast<size_t>(trial.outcome)], to_string(trial.schedule), problem)
+    std::fputs(formatted("[{:3.0f}/{:g} s] {:>10}  {:9}  {}{}\n", trial.elapsed.count(), budget, time,
+                         outcomes[static_cast<size_t>(trial.outcome)], to_string(trial.schedule), problem)
                    .c_str(),
                stderr);
 }
@@ -41,12 +41,12 @@ void autotune(const JobOptions& options, double budget) {
     const PlanSummary plan = job.pipeline.plan();
     print("{}",
           table({{"device", job.context->device()->info().name},
-                 {"formats", format("{} to {}", to_string(plan.inputs.front()), to_string(plan.output))},
+                 {"formats", formatted("{} to {}", to_string(plan.inputs.front()), to_string(plan.output))},
                  {"tried",
                   counted(result.trials, "schedule") + (result.complete ? "" : ", until the time ran out")},
-                 {"default", format("{:.4g} ms a frame", result.default_ms)},
-                 {"tuned", format("{:.4g} ms a frame, {:.2f}x as fast", result.tuned_ms,
-                                  result.default_ms / result.tuned_ms)},
+                 {"default", formatted("{:.4g} ms a frame", result.default_ms)},
+                 {"tuned", formatted("{:.4g} ms a frame, {:.2f}x as fast", result.tuned_ms,
+                                     result.default_ms / result.tuned_ms)},
                  {"schedule", to_string(result.schedule)},
                  {"stored", result.file.string()}}));
 }

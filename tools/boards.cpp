@@ -34,7 +34,8 @@ void BoardSearch::read(io::Clip& clip, const std::string& path) {
         if (!frame) break;
         if (index % stride == 0)
             take(*frame,
-                 clip.is_still() ? io::input_name(path) : format("{}, frame {}", io::input_name(path), index),
+                 clip.is_still() ? io::input_name(path)
+                                 : formatted("{}, frame {}", io::input_name(path), index),
                  are_stills);
     }
 }
@@ -68,7 +69,7 @@ void BoardSearch::take(const Frame& frame, const std::string& name, bool is_stil
     width = picture.width;
     height = picture.height;
     std::vector<Mark> marks = find(picture, is_still || (boards.size() < 3 && searches_ % 4 == 0));
-    if (marks.empty() && is_still) log(LogLevel::Warning, format("found no checkerboard in {}", name));
+    if (marks.empty() && is_still) log(LogLevel::Warning, formatted("found no checkerboard in {}", name));
     if (marks.empty() && (is_still || searches_ == 0)) sheet_.add(picture);
     ++searches_;
     if (!marks.empty() && is_new(marks)) boards.push_back({name, sheet_.add(picture), std::move(marks)});

@@ -168,7 +168,7 @@ void calibrate_color(const ColorCalibrationOptions& options) {
 
     add_levels(result.tuning, result.flare, options, shape);
     const std::string text = write_tuning(result.tuning, shape.pixels.bits(),
-                                          format("From clumen calibrate color, on {}", to_string(shape)));
+                                          formatted("From clumen calibrate color, on {}", to_string(shape)));
     parse_tuning("that these pictures give", text);  // Nothing is written that could not be read.
     file.write(text);
     file.commit();

@@ -34,8 +34,8 @@ void warn_of_other_sizes(const std::vector<Board>& boards, BoardSize given) {
     }
     for (const auto& [size, count] : pictures)
         log(LogLevel::Warning,
-            format("--board is {}x{}, but {}x{} inner corners were found in {}, and those are used",
-                   given.columns, given.rows, size.first, size.second, counted(count, "picture")));
+            formatted("--board is {}x{}, but {}x{} inner corners were found in {}, and those are used",
+                      given.columns, given.rows, size.first, size.second, counted(count, "picture")));
 }
 
 LensFit best_fit(const BoardSearch& search, std::optional<Lens::Model> model) {
@@ -63,7 +63,7 @@ bool drop_strays(BoardSearch& search, const LensFit& fit, RigOutputs& outputs) {
     for (size_t i = errors.size(); i-- > 0;) {
         if (errors[i] <= limit) continue;
         log(LogLevel::Warning,
-            format("left out {}, whose corners are {:.1f} px off", search.boards[i].name, errors[i]));
+            formatted("left out {}, whose corners are {:.1f} px off", search.boards[i].name, errors[i]));
         outputs.ring_marks(search.boards[i].tile, fit.sightings[i], fit.lens, false);
         search.boards.erase(search.boards.begin() + i);
     }
@@ -85,11 +85,11 @@ void judge(const LensFit& fit) {
         fail(ErrorCode::BadData, "these pictures leave the focal length open; {}", remedy);
     if (fit.focal_doubt > 0.02)
         log(LogLevel::Warning,
-            format("the focal length may be {:.0f}% out; {}", 100 * fit.focal_doubt, remedy));
+            formatted("the focal length may be {:.0f}% out; {}", 100 * fit.focal_doubt, remedy));
     if (coverage(fit) < 0.4)
-        log(LogLevel::Warning, format("the boards cover {:.0f}% of the picture; add some near its edges, "
-                                      "where the lens is now a guess",
-                                      100 * coverage(fit)));
+        log(LogLevel::Warning, formatted("the boards cover {:.0f}% of the picture; add some near its edges, "
+                                         "where the lens is now a guess",
+                                         100 * coverage(fit)));
     if (fit.error() > 1e-3 * std::max(fit.lens.width, 1000))
         log(LogLevel::Warning,
             "the fit is poor; the board must be flat and sharp, and zoom, focus and stabilisation fixed");
@@ -101,21 +101,21 @@ std::string report(const BoardSearch& search, const LensFit& fit) {
     for (size_t i = 0; i < fit.sightings.size(); ++i) {
         const Sighting& sighting = fit.sightings[i];
         const BoardSize size = search.boards[i].size();
-        rows.push_back({search.boards[i].name, format("{}x{}", size.columns, size.rows),
-                        format("{:.2f} px", sighting.error(fit.lens))});
+        rows.push_back({search.boards[i].name, formatted("{}x{}", size.columns, size.rows),
+                        formatted("{:.2f} px", sighting.error(fit.lens))});
         for (const Mark& mark : sighting.marks)
             widest = std::max(widest, degrees(off_axis(sighting.ray_to(mark.point))));
     }
     const Lens& lens = fit.lens;
     return table(rows) + '\n' +
-           table({{"Lens", format("{}, {}x{}", lens.model == Lens::Model::Fisheye ? "fisheye" : "pinhole",
-                                  lens.width, lens.height)},
-                  {"Focal length", format("{:.1f}, {:.1f} px, give or take {:.1f}%", lens.focal.x,
-                                          lens.focal.y, 100 * fit.focal_doubt)},
-                  {"Centre", format("{:.1f}, {:.1f}", lens.center.x, lens.center.y)},
-                  {"Covered", format("{:.0f}% of the picture, to {:.0f} degrees off the axis",
-                                     100 * coverage(fit), widest)},
-                  {"Reprojection error", format("{:.2f} px RMS", fit.error())}});
+           table({{"Lens", formatted("{}, {}x{}", lens.model == Lens::Model::Fisheye ? "fisheye" : "pinhole",
+                                     lens.width, lens.height)},
+                  {"Focal length", formatted("{:.1f}, {:.1f} px, give or take {:.1f}%", lens.focal.x,
+                                             lens.focal.y, 100 * fit.focal_doubt)},
+                  {"Centre", formatted("{:.1f}, {:.1f}", lens.center.x, lens.center.y)},
+                  {"Covered", formatted("{:.0f}% of the picture, to {:.0f} degrees off the axis",
+                                        100 * coverage(fit), widest)},
+                  {"Reprojection error", formatted("{:.2f} px RMS", fit.error())}});
 }
 
 void calibrate_lens(const LensOptions& options) {
@@ -147,8 +147,8 @@ void calibrate_lens(const LensOptions& options) {
     outputs.write_preview();
     judge(fit);
     outputs.finish({{{.name = options.name, .lens = fit.lens}}},
-                   format("From clumen calibrate lens, on {}, to {:.2f} px RMS",
-                          counted(fit.sightings.size(), "picture"), fit.error()),
+                   formatted("From clumen calibrate lens, on {}, to {:.2f} px RMS",
+                             counted(fit.sightings.size(), "picture"), fit.error()),
                    report(search, fit));
 }
 

@@ -15,13 +15,13 @@ using namespace calibration;
 constexpr double poor_residual = 6;
 
 std::string light_of(const Circumstances& shot, double temperature) {
-    return format("{:.0f} K{}", temperature, shot.temperature ? "" : ", estimated");
+    return formatted("{:.0f} K{}", temperature, shot.temperature ? "" : ", estimated");
 }
 
 std::string describe(const MeasuredChart& chart, const ChartOutcome& outcome) {
     std::vector<std::string> corners(corner_patches.size());
     std::ranges::transform(corner_patches, corners.begin(), [&](int patch) {
-        return format("{:.0f},{:.0f}", chart.patches[patch].centre.x, chart.patches[patch].centre.y);
+        return formatted("{:.0f},{:.0f}", chart.patches[patch].centre.x, chart.patches[patch].centre.y);
     });
     std::vector<std::string> clipped;
     for (size_t patch = 0; patch < patch_count; ++patch)
@@ -31,17 +31,18 @@ std::string describe(const MeasuredChart& chart, const ChartOutcome& outcome) {
     std::vector<std::vector<std::string>> rows{
         {"chart", chart.name},
         {"corners", join(corners, ",")},
-        {"clipped", clipped.empty() ? "no patch" : format("{}, left out", join(clipped, ", "))},
-        {"light", format("{}; {:.2f} times as bright on one patch as on another",
-                         light_of(chart, outcome.temperature), outcome.fit.unevenness)},
-        {"flare", format("{:.2f}% of white", 100 * outcome.fit.development.flare[1])},
-        {"gains", format("red {:.3f}, blue {:.3f}", gains[0], gains[2])}};
+        {"clipped", clipped.empty() ? "no patch" : formatted("{}, left out", join(clipped, ", "))},
+        {"light", formatted("{}; {:.2f} times as bright on one patch as on another",
+                            light_of(chart, outcome.temperature), outcome.fit.unevenness)},
+        {"flare", formatted("{:.2f}% of white", 100 * outcome.fit.development.flare[1])},
+        {"gains", formatted("red {:.3f}, blue {:.3f}", gains[0], gains[2])}};
     for (size_t i = 0; i < 9; i += 3)
         rows.push_back({i == 0 ? "matrix" : "",
-                        format("{:6.3f} {:6.3f} {:6.3f}", matrix.m[i], matrix.m[i + 1], matrix.m[i + 2])});
-    rows.push_back({"before", format("mean CIE76 {:.2f}, with white balance alone", outcome.before)});
-    rows.push_back({"after", format("mean CIE76 {:.2f}, at most {:.1f}; {:.2f} in even light with no flare",
-                                    outcome.after, outcome.worst, outcome.fit.residual)});
+                        formatted("{:6.3f} {:6.3f} {:6.3f}", matrix.m[i], matrix.m[i + 1], matrix.m[i + 2])});
+    rows.push_back({"before", formatted("mean CIE76 {:.2f}, with white balance alone", outcome.before)});
+    rows.push_back(
+        {"after", formatted("mean CIE76 {:.2f}, at most {:.1f}; {:.2f} in even light with no flare",
+                            outcome.after, outcome.worst, outcome.fit.residual)});
     return table(rows);
 }
 
@@ -55,9 +56,9 @@ std::string calibration_report(const std::vector<MeasuredChart>& charts,
         parts.push_back(
             table({{"flat", flats[i].name},
                    {"light", light_of(flats[i], result.flat_temperatures[i])},
-                   {"shading", format("gains up to {:.2f} for red, {:.2f} for green and {:.2f} for blue",
-                                      std::ranges::max(gains[0]), std::ranges::max(gains[1]),
-                                      std::ranges::max(gains[2]))}}));
+                   {"shading", formatted("gains up to {:.2f} for red, {:.2f} for green and {:.2f} for blue",
+                                         std::ranges::max(gains[0]), std::ranges::max(gains[1]),
+                                         std::ranges::max(gains[2]))}}));
     }
     for (size_t i = 0; i < charts.size(); ++i) parts.push_back(describe(charts[i], result.charts[i]));
     return join(parts, "\n");
@@ -67,20 +68,20 @@ void warn_of_doubts(const std::vector<MeasuredChart>& charts, const ColorCalibra
     for (size_t i = 0; i < charts.size(); ++i)
         if (result.charts[i].fit.residual > poor_residual)
             log(LogLevel::Warning,
-                format(
+                formatted(
                     "{}: the chart fits poorly; look with --preview for glare, shadows and misplaced corners",
                     charts[i].name));
     if (const double flare = std::ranges::max(result.flare); flare > 0)
         log(LogLevel::Warning,
-            format("the chart is veiled by flare, or the black level is too low, so the tuning takes a "
-                   "further {:.1f}% of white off; for clearer scenes, delete its levels.flare",
-                   100 * flare));
+            formatted("the chart is veiled by flare, or the black level is too low, so the tuning takes a "
+                      "further {:.1f}% of white off; for clearer scenes, delete its levels.flare",
+                      100 * flare));
     const auto& greys = result.tuning.white_curve.knots;
     for (size_t i = 1; i < greys.size(); ++i)
         if (greys[i].second[0] / greys[i].second[1] > greys[i - 1].second[0] / greys[i - 1].second[1])
-            log(LogLevel::Warning, format("the light of {:.0f} K is redder than that of {:.0f} K; each "
-                                          "--temperature follows its own -i",
-                                          greys[i].first, greys[i - 1].first));
+            log(LogLevel::Warning, formatted("the light of {:.0f} K is redder than that of {:.0f} K; each "
+                                             "--temperature follows its own -i",
+                                             greys[i].first, greys[i - 1].first));
 }
 
 }  // namespace clumen::cli

@@ -43,7 +43,7 @@ Rig ring_of(const std::vector<Frame>& frames, double fov, bool pinhole) {
         const int width = frame.format().width;
         const int height = frame.format().height;
         rig.cameras.push_back(
-            {.name = format("camera{}", input + 1),
+            {.name = formatted("camera{}", input + 1),
              .input = input,
              .lens = pinhole ? Lens::rectilinear(width, height, fov)
                              : Lens::equidistant(width, height, fov, width),
@@ -128,8 +128,8 @@ void warn_of_loose_cameras(const Rig& rig, const std::vector<Match>& matches) {
         };
         if (std::ranges::count_if(matches, holds) < 6)
             log(LogLevel::Warning,
-                format("camera '{}' shares too little detail with its neighbours to be trusted",
-                       rig.cameras[camera].name));
+                formatted("camera '{}' shares too little detail with its neighbours to be trusted",
+                          rig.cameras[camera].name));
     }
 }
 

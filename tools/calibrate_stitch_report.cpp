@@ -18,11 +18,11 @@ std::vector<std::string> errors_of(std::string name, const Rig& before, const Ri
         squares = {squares[0] + std::pow(reprojection_error(before, match), 2), squares[1] + error * error};
         ++fitting;
     }
-    if (fitting == 0) return {std::move(name), format("0 of {}", all.size()), "-", "-", "-"};
+    if (fitting == 0) return {std::move(name), formatted("0 of {}", all.size()), "-", "-", "-"};
     std::ranges::sort(all);
-    return {std::move(name), format("{} of {}", fitting, all.size()),
-            format("{:.2f}", std::sqrt(squares[0] / fitting)),
-            format("{:.2f}", std::sqrt(squares[1] / fitting)), format("{:.2f}", all[all.size() / 2])};
+    return {std::move(name), formatted("{} of {}", fitting, all.size()),
+            formatted("{:.2f}", std::sqrt(squares[0] / fitting)),
+            formatted("{:.2f}", std::sqrt(squares[1] / fitting)), formatted("{:.2f}", all[all.size() / 2])};
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ std::string stitch_report(const Rig& before, const Rig& after, std::span<const S
         std::ranges::copy_if(matches, std::back_inserter(own),
                              [&](const Match& match) { return match.cameras == seam.cameras; });
         errors.push_back(errors_of(
-            format("{} - {}", after.cameras[seam.cameras[0]].name, after.cameras[seam.cameras[1]].name),
+            formatted("{} - {}", after.cameras[seam.cameras[0]].name, after.cameras[seam.cameras[1]].name),
             before, after, own));
     }
     if (seams.size() > 1) errors.push_back(errors_of("all", before, after, matches));
@@ -47,12 +47,13 @@ std::string stitch_report(const Rig& before, const Rig& after, std::span<const S
         const auto [yaw, pitch, roll] = camera.rotation.angles();
         const lens::Lens& lens = camera.lens;
         // Adding zero takes the sign off a negative zero.
-        cameras.push_back({camera.name, format("{:.2f}", yaw + 0), format("{:.2f}", pitch + 0),
-                           format("{:.2f}", roll + 0), format("{:.1f}, {:.1f}", lens.center.x, lens.center.y),
-                           format("{:.1f}", lens.pixels_per_radian().x),
-                           lens.model == lens::Lens::Model::Pinhole ? "-" : format("{:.1f}", lens.fov)});
+        cameras.push_back({camera.name, formatted("{:.2f}", yaw + 0), formatted("{:.2f}", pitch + 0),
+                           formatted("{:.2f}", roll + 0),
+                           formatted("{:.1f}, {:.1f}", lens.center.x, lens.center.y),
+                           formatted("{:.1f}", lens.pixels_per_radian().x),
+                           lens.model == lens::Lens::Model::Pinhole ? "-" : formatted("{:.1f}", lens.fov)});
     }
-    return format("Reprojection error, in pixels:\n{}\n{}", table(errors), table(cameras));
+    return formatted("Reprojection error, in pixels:\n{}\n{}", table(errors), table(cameras));
 }
 
 }  // namespace clumen::cli

@@ -84,9 +84,9 @@ void warn_of_wrong_unit(const Camera& camera, Vec3 position) {
     const double distance = std::hypot(position.x, position.z);
     if (-position.y > highest || distance > farthest)
         log(LogLevel::Warning,
-            format("camera '{}': its marks put it {:.1f} m above the ground and {:.1f} m from the origin; "
-                   "check that their X and Z are in metres",
-                   camera.name, -position.y, distance));
+            formatted("camera '{}': its marks put it {:.1f} m above the ground and {:.1f} m from the origin; "
+                      "check that their X and Z are in metres",
+                      camera.name, -position.y, distance));
 }
 
 /// The camera's part of a frame that it may share.
@@ -105,8 +105,8 @@ LensFit fit_camera(const Camera& camera, const Shot& shot, const GrayPicture& pi
     if (!square) return {camera.lens, {rough}};
     if (auto fit = fit_to_chequers(picture, camera.lens, rough, *square)) return std::move(*fit);
     log(LogLevel::Warning,
-        format("camera '{}': found too few corners of {} m squares, so its pose rests on its marks",
-               camera.name, *square));
+        formatted("camera '{}': found too few corners of {} m squares, so its pose rests on its marks",
+                  camera.name, *square));
     return {camera.lens, {rough}};
 }
 
@@ -139,9 +139,9 @@ void calibrate_surround(const SurroundOptions& options) {
 
         const Angles angles = camera.rotation.angles();
         rows.push_back(
-            {camera.name, std::to_string(sighting.marks.size()), format("{:.2f} px RMS", fit.error()),
-             format("{:.2f}, {:.2f}, {:.2f}", camera.position.x, camera.position.y, camera.position.z),
-             format("{:.1f}, {:.1f}, {:.1f}", angles.yaw, angles.pitch, angles.roll)});
+            {camera.name, std::to_string(sighting.marks.size()), formatted("{:.2f} px RMS", fit.error()),
+             formatted("{:.2f}, {:.2f}, {:.2f}", camera.position.x, camera.position.y, camera.position.z),
+             formatted("{:.1f}, {:.1f}, {:.1f}", angles.yaw, angles.pitch, angles.roll)});
         outputs.ring_marks(outputs.sheet.add(picture), sighting, fit.lens);
     }
     outputs.finish(rig, "From clumen calibrate surround", table(rows));

@@ -88,7 +88,7 @@ public:
                 if (access == Access::Write) finish(process(source, wrapped));
                 if (!same(access == Access::Read ? process(wrapped) : get(), expected))
                     return {Verdict::Wrong,
-                            format("picture {} of {} differs", picture + 1, to_string(shape_))};
+                            formatted("picture {} of {} differs", picture + 1, to_string(shape_))};
             } catch (const Error& error) {
                 return {Verdict::Wrong, error.what()};
             }
@@ -140,7 +140,7 @@ Verdict judge(std::vector<Trial>& trials, const Ref<CLContext>& context, VADispl
         if (worst.note.empty() || verdict.outcome > worst.outcome) worst = std::move(verdict);
     }
     // Of the reasons for all routes, this one's is the last.
-    const std::string label = format("; {}: ", to_string(route));
+    const std::string label = formatted("; {}: ", to_string(route));
     if (const size_t at = worst.note.rfind(label); at != std::string::npos)
         worst.note.erase(0, at + label.size());
     return worst;

@@ -31,7 +31,7 @@ private:
 Pipeline fitting(const std::string& description, const Job& job, const PipelineOptions& options) {
     Registry registry = Registry::standard();
     registry.add({.name = fit_name, .accepts = {.composes_warps = true}, .create = create_handler<Fit>});
-    return {job.context, trim(description).empty() ? fit_name : format("{} ! {}", description, fit_name),
+    return {job.context, trim(description).empty() ? fit_name : formatted("{} ! {}", description, fit_name),
             options, registry};
 }
 
@@ -46,7 +46,7 @@ double reference_white(const Colorimetry& color) {
 Pipeline plain_view(const FrameFormat& input, const Job& job, const PipelineOptions& options) {
     const FrameFormat output = job.pipeline.plan().output;
     if (const double gain = reference_white(output.color) / reference_white(input.color); gain > 1)
-        return fitting(format("exposure mode=manual digital-gain={}", gain), job, options);
+        return fitting(formatted("exposure mode=manual digital-gain={}", gain), job, options);
     if (input.pixels.model() != ColorModel::Mosaic || output.pixels.model() == ColorModel::Mosaic)
         return fitting("", job, options);
 

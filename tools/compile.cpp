@@ -27,7 +27,7 @@ public:
             const std::vector<uint8_t> bytes = contents();
             file_->write(bytes);
             file_->commit();
-            outcome = format("{} in {}", byte_size(bytes.size()), file_->name());
+            outcome = formatted("{} in {}", byte_size(bytes.size()), file_->name());
         }
         // Standard output may be the file.
         if (file_ && file_->is_stream()) return;
@@ -43,10 +43,11 @@ std::string signature(const KernelInfo& kernel) {
     std::vector<std::string> arguments;
     arguments.reserve(kernel.arguments.size());
     for (const ArgumentInfo& argument : kernel.arguments)
-        arguments.push_back(argument.type.empty() ? "?"
-                                                  : std::string(trim(format("{} {} {}", argument.space,
-                                                                            argument.type, argument.name))));
-    return format("{}({})", kernel.name, join(arguments, ", "));
+        arguments.push_back(
+            argument.type.empty()
+                ? "?"
+                : std::string(trim(formatted("{} {} {}", argument.space, argument.type, argument.name))));
+    return formatted("{}({})", kernel.name, join(arguments, ", "));
 }
 
 bool is_stage(const CLSource& source) {

@@ -111,8 +111,8 @@ std::optional<FrameSet> Inputs::read() {
     for (auto& [index, follower] : followers_) {
         auto frame = follower.at(time - *origin_);
         if (!frame && !stop_.stop_requested() && !(is_margin && frames_read_ > 0))
-            log(LogLevel::Warning, format("{} ends before {}, so the output ends after {}", names_[index],
-                                          names_[leader_], counted(frames_read_, "frame")));
+            log(LogLevel::Warning, formatted("{} ends before {}, so the output ends after {}", names_[index],
+                                             names_[leader_], counted(frames_read_, "frame")));
         if (!frame) return std::nullopt;
         frames[index] = std::move(*frame);
     }
@@ -135,7 +135,7 @@ void Inputs::naming(const std::function<void()>& work, std::vector<FrameFormat> 
         if (formats.empty()) formats = this->formats();
         std::vector<std::string> each(clips_.size());
         for (size_t i = 0; i < each.size(); ++i)
-            each[i] = format("{} ({})", names_[i], to_string(formats[i]));
+            each[i] = formatted("{} ({})", names_[i], to_string(formats[i]));
         fail(error.code(), "{}; the inputs are {}", error.what(), join(each, ", "));
     }
 }

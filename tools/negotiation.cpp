@@ -45,7 +45,8 @@ void Negotiation::warn_of_bayer_order() const {
     const PixelFormat to = output_.pixels;
     const bool stays_bayer = from.model() == ColorModel::Mosaic && to.model() == ColorModel::Mosaic;
     if (stays_bayer && from.bayer_order() != to.bayer_order() && !wanted_.pixels)
-        log(LogLevel::Warning, format("the Bayer order has changed: the output is {}", to_string(output_)));
+        log(LogLevel::Warning,
+            formatted("the Bayer order has changed: the output is {}", to_string(output_)));
 }
 
 }  // namespace clumen::cli

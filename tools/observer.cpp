@@ -21,8 +21,9 @@ std::atomic<size_t> last_words_length = 0;
 void prepare_last_words(std::string_view launch) {
     last_words_length = 0;
     if (launch.empty()) return;
-    last_words_length = format("clumen: error: {:.400} crashed; look for an access out of bounds\n", launch)
-                            .copy(last_words.data(), last_words.size());
+    last_words_length =
+        formatted("clumen: error: {:.400} crashed; look for an access out of bounds\n", launch)
+            .copy(last_words.data(), last_words.size());
 }
 
 void report_crash(int number) {
@@ -60,7 +61,7 @@ void Observer::write_trace() {
     trace_file_->commit();
     if (const size_t dropped = diagnostics_.trace->dropped())
         log(LogLevel::Warning,
-            format("the trace is full, and lacks the last {}", counted(dropped, "command")));
+            formatted("the trace is full, and lacks the last {}", counted(dropped, "command")));
 }
 
 }  // namespace clumen::cli

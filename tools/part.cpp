@@ -19,10 +19,11 @@ Part::Part(const JobOptions& options, const PlanSummary& plan, Inputs& inputs)
         options.warm_up.value_or(std::max<int64_t>(plan.history, is_bounded ? 0 : usual_warm_up));
     if (!is_bounded && !options.warm_up && before < inputs.frames_before())
         log(LogLevel::Warning,
-            format("{} remember{} every earlier frame, so after a warm-up of {} this part is only close to "
-                   "what a whole run gives; --warm-up all makes it exact, and --warm-up N silences this",
-                   join(plan.unbounded, " and "), plan.unbounded.size() == 1 ? "s" : "",
-                   counted(before, "frame")));
+            formatted(
+                "{} remember{} every earlier frame, so after a warm-up of {} this part is only close to "
+                "what a whole run gives; --warm-up all makes it exact, and --warm-up N silences this",
+                join(plan.unbounded, " and "), plan.unbounded.size() == 1 ? "s" : "",
+                counted(before, "frame")));
     inputs.widen(before, plan.latency);
 }
 

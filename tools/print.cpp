@@ -22,14 +22,14 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
     for (const auto& row : rows) {
         std::string line;
         for (size_t column = 0; column < row.size(); ++column)
-            line += format("{:{}}", row[column], widths[column] + 2);
+            line += formatted("{:{}}", row[column], widths[column] + 2);
         text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
     }
     return text;
 }
 
 std::string counted(uint64_t count, std::string_view noun) {
-    return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string byte_size(uint64_t bytes) {
@@ -38,7 +38,7 @@ std::string byte_size(uint64_t bytes) {
     double size = static_cast<double>(bytes) / 1024;
     size_t unit = 0;
     for (; size >= 1024 && unit + 1 < units.size(); ++unit) size /= 1024;
-    return format("{:.1f} {}", size, units[unit]);
+    return formatted("{:.1f} {}", size, units[unit]);
 }
 
 double mean_ms(const StepTime& step) {
@@ -50,10 +50,10 @@ std::string profile_table(const std::vector<StepTime>& steps) {
     for (const StepTime& step : steps) total += mean_ms(step);
     std::vector<std::vector<std::string>> rows{{"ms/frame", "share", "frames", "step"}};
     for (const StepTime& step : steps)
-        rows.push_back({format("{:8.3f}", mean_ms(step)),
-                        format("{:4.0f}%", total > 0 ? 100 * mean_ms(step) / total : 0),
-                        format("{:6}", step.frames), (step.is_kernel ? "kernel " : "") + step.name});
-    rows.push_back({format("{:8.3f}", total), "", "", "total on the device"});
+        rows.push_back({formatted("{:8.3f}", mean_ms(step)),
+                        formatted("{:4.0f}%", total > 0 ? 100 * mean_ms(step) / total : 0),
+                        formatted("{:6}", step.frames), (step.is_kernel ? "kernel " : "") + step.name});
+    rows.push_back({formatted("{:8.3f}", total), "", "", "total on the device"});
     return table(rows);
 }
 

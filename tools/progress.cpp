@@ -26,23 +26,24 @@ int terminal_columns() {
 
 std::string clock_time(double seconds) {
     const int64_t whole = std::llround(seconds);
-    if (whole < 3600) return format("{}:{:02}", whole / 60, whole % 60);
-    return format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+    if (whole < 3600) return formatted("{}:{:02}", whole / 60, whole % 60);
+    return formatted("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
 
 std::string progress_line(int64_t done, std::optional<int64_t> total, double seconds, int columns) {
     const double rate = static_cast<double>(done) / std::max(seconds, 1e-6);
-    std::string line = format("{}  {:.1f} frames/s  {}", counted(done, "frame"), rate, clock_time(seconds));
+    std::string line =
+        formatted("{}  {:.1f} frames/s  {}", counted(done, "frame"), rate, clock_time(seconds));
     // A container's count may be too low.
     if (total && done > 0 && done <= *total) {
         const double part = static_cast<double>(done) / static_cast<double>(*total);
-        line = format("{:3}%  {}/{} frames  {:.1f} frames/s  {} left", static_cast<int>(100 * part), done,
-                      *total, rate, clock_time(static_cast<double>(*total - done) / rate));
+        line = formatted("{:3}%  {}/{} frames  {:.1f} frames/s  {} left", static_cast<int>(100 * part), done,
+                         *total, rate, clock_time(static_cast<double>(*total - done) / rate));
         const int width = std::min(columns - 56, 40);
         if (width >= 10)
-            line = format("[{:-<{}}] {}", std::string(std::lround(part * width), '#'), width, line);
+            line = formatted("[{:-<{}}] {}", std::string(std::lround(part * width), '#'), width, line);
     }
     return line.substr(0, std::max(columns - 1, 0));
 }
@@ -70,7 +71,8 @@ void Progress::advance() {
 }
 
 void Progress::finish(const std::string& what) const {
-    if (is_terminal_) replace_line(format("{} {} in {:.2f} s\n", counted(done_, "frame"), what, seconds()));
+    if (is_terminal_)
+        replace_line(formatted("{} {} in {:.2f} s\n", counted(done_, "frame"), what, seconds()));
 }
 
 }  // namespace clumen::cli

@@ -29,10 +29,10 @@ void check_trace(const JobOptions& options, const io::OutputOptions& output) {
 }
 
 void sum_up(Progress& progress, const FrameFormat& written, const std::string& path, bool camera_failed) {
-    progress.finish(format("of {} to {}", to_string(written), io::output_name(path)));
+    progress.finish(formatted("of {} to {}", to_string(written), io::output_name(path)));
     if (was_interrupted() || camera_failed)
         log(LogLevel::Warning,
-            format("interrupted: the output ends after {}", counted(progress.done(), "frame")));
+            formatted("interrupted: the output ends after {}", counted(progress.done(), "frame")));
 }
 
 void transcode(const JobOptions& options, const io::OutputOptions& output, const std::stop_source& stop) {

@@ -32,7 +32,7 @@ Rational reduced(int64_t num, int64_t den) {
 
 int64_t parse_count(std::string_view text, int64_t least) {
     const auto count = whole_number(text, least);
-    if (!count) fail_not(text, format("a whole number from {} up", least));
+    if (!count) fail_not(text, formatted("a whole number from {} up", least));
     return *count;
 }
 
@@ -42,7 +42,7 @@ std::vector<double> parse_numbers(std::string_view text, const std::vector<size_
     for (const std::string& part : split(text, ',')) {
         const auto number = parse_number(trim(part));
         if (!number || *number < least || *number > most)
-            fail_not(part, format("a number from {} to {}", least, most));
+            fail_not(part, formatted("a number from {} to {}", least, most));
         numbers.push_back(*number);
     }
     if (std::ranges::count(counts, numbers.size()) > 0) return numbers;
@@ -71,7 +71,7 @@ Rational parse_rate(std::string_view text) {
     const bool is_ratio = parts.size() == 2 && num && den;
     const double rate = is_ratio ? static_cast<double>(*num) / *den : parse_number(text).value_or(0);
     if (rate < slowest || rate > fastest)
-        fail_not(text, format("a rate from {} to {}, such as 25 or 30000/1001", slowest, fastest));
+        fail_not(text, formatted("a rate from {} to {}, such as 25 or 30000/1001", slowest, fastest));
     if (is_ratio) return reduced(*num, *den);
     // 29.97 and its kin are how people write the rates of NTSC.
     for (const int nominal : {24, 30, 60, 120})
@@ -103,7 +103,7 @@ std::pair<PixelFormat, std::string> parse_input_format(std::string_view text) {
     // V4L2's "M" means a buffer for each plane.
     const auto planar =
         name.ends_with('m') ? PixelFormat::find(name.substr(0, name.size() - 1)) : std::nullopt;
-    if (planar && planar->plane_count() > 1) return {*planar, format("{}m", planar->name())};
+    if (planar && planar->plane_count() > 1) return {*planar, formatted("{}m", planar->name())};
     return {PixelFormat(text), ""};
 }
 

@@ -52,7 +52,7 @@ public:
         : graph_(avfilter_graph_alloc(), [](AVFilterGraph* graph) { avfilter_graph_free(&graph); }) {
         graph_->nb_threads = threads;
         const FrameFormat& in = work.input();
-        const std::string text = format(
+        const std::string text = formatted(
             "sws_flags=bicubic;buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/"
             "30:frame_rate=30:pixel_aspect=1,"
             "{},format={},buffersink@out",

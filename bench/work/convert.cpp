@@ -29,11 +29,11 @@ Workload scaling(Size size, int numerator, int denominator, reference::Filter fi
     const Size to{size.width * numerator / denominator & ~1, size.height * numerator / denominator & ~1};
     const bool cubic = filter == reference::Filter::Bicubic;
     return {
-        .pipeline = format("scale width={} height={} method={}", to.width, to.height, method),
+        .pipeline = formatted("scale width={} height={} method={}", to.width, to.height, method),
         .clip = {input},
         .output = {"nv12", to.width, to.height},
         .peers = cubic ? std::vector{opencv_resize(true),
-                                     ffmpeg_peer("swscale", format("scale={}:{}", to.width, to.height))}
+                                     ffmpeg_peer("swscale", formatted("scale={}:{}", to.width, to.height))}
                        : std::vector{libyuv_scale(), opencv_resize(false)},
         .ideal =
             [=] {

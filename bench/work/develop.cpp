@@ -56,11 +56,11 @@ Workload basic_chain(Size size, Extras extras) {
     const bool corrected = extras == Extras::Corrected;
     const bool filtered = extras == Extras::Filtered;
     Workload work{
-        .pipeline = format("black-level level={}{} ! white-balance r={} b={} ! demosaic method=malvar ! "
-                           "color-matrix m={} ! gamma curve=srgb{}{}",
-                           black_level, corrected ? " ! bad-pixel" : "", gains[0], gains[2],
-                           to_string(std::vector(color_matrix.begin(), color_matrix.end())),
-                           filtered ? " ! blur" : "", extras != Extras::None ? " ! sharpen" : ""),
+        .pipeline = formatted("black-level level={}{} ! white-balance r={} b={} ! demosaic method=malvar ! "
+                              "color-matrix m={} ! gamma curve=srgb{}{}",
+                              black_level, corrected ? " ! bad-pixel" : "", gains[0], gains[2],
+                              to_string(std::vector(color_matrix.begin(), color_matrix.end())),
+                              filtered ? " ! blur" : "", extras != Extras::None ? " ! sharpen" : ""),
         .clip = {mosaic},
         .output = {"nv12"},
         .ideal = [=] { return develop(mosaic, extras); },
@@ -77,7 +77,7 @@ Workload whole_isp(Size size, const char* quality) {
     Workload work = basic_chain(size, Extras::None);
     const Frame packed = Frame::allocate({"rggb10p", size.width, size.height});
     reference::write_codes(reference::read_codes(work.clip.front()), packed);
-    work.pipeline = format("isp quality={} black-level.level={}", quality, black_level);
+    work.pipeline = formatted("isp quality={} black-level.level={}", quality, black_level);
     work.clip = {packed};
     // Halide alone reads the clip, and cannot unpack it.
     work.peers.pop_back();
@@ -113,7 +113,7 @@ std::vector<Recipe> developing_recipes() {
         {"overhead", {64, 64}, overhead}};
     for (const char* quality : {"fast", "balanced", "best"})
         list.push_back(
-            {format("isp-{}", quality), full_hd, [=](Size size) { return whole_isp(size, quality); }});
+            {formatted("isp-{}", quality), full_hd, [=](Size size) { return whole_isp(size, quality); }});
     return list;
 }
 

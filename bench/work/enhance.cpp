@@ -15,7 +15,7 @@ using reference::Triple;
 /// The ideal is the clean picture, so the table's rms is the noise that is left.
 Workload denoising(Size size, const char* quality, PixelFormat pixels, Peer peer) {
     const auto clean = std::make_shared<reference::Image>(flat_scene(size));
-    return {.pipeline = format("denoise sigma=25 quality={}", quality),
+    return {.pipeline = formatted("denoise sigma=25 quality={}", quality),
             .clip = {to_frame(*clean, {pixels}, 25)},
             .output = {pixels},
             .peers = {std::move(peer)},
@@ -31,7 +31,7 @@ Workload temporal_denoising(Size size, const char* quality) {
             return still->planes[channel](y * 5 / size.height == 2 ? x + 3 * frame : x, y);
         });
     };
-    Workload work{.pipeline = format("temporal-denoise sigma=10 quality={}", quality),
+    Workload work{.pipeline = formatted("temporal-denoise sigma=10 quality={}", quality),
                   .output = {"i420"},
                   .peers = {ffmpeg_peer("hqdn3d", "hqdn3d=20:20:30:30")},
                   .ideal = [=] { return moment(frames - 1); }};
@@ -79,17 +79,17 @@ Workload grading(Size size, PixelFormat pixels) {
     constexpr int points = 33;
     const std::string path = scratch_file("grade.cube");
     std::ofstream cube(path);
-    cube << format("LUT_3D_SIZE {}\n", points);
+    cube << formatted("LUT_3D_SIZE {}\n", points);
     for (int index = 0; index < points * points * points; ++index) {
         const auto level = [&](int stride) { return (index / stride % points) / (points - 1.0); };
         const Triple in{level(1), level(points), level(points * points)};
-        cube << format("{:.6f} {:.6f} {:.6f}\n", std::pow(0.9 * in[0] + 0.1 * in[1], 0.8),
-                       in[1] * in[1] * (3 - 2 * in[1]), in[2] * (0.8 + 0.2 * in[0]));
+        cube << formatted("{:.6f} {:.6f} {:.6f}\n", std::pow(0.9 * in[0] + 0.1 * in[1], 0.8),
+                          in[1] * in[1] * (3 - 2 * in[1]), in[2] * (0.8 + 0.2 * in[0]));
     }
-    return {.pipeline = format("lut3d file={}", path),
+    return {.pipeline = formatted("lut3d file={}", path),
             .clip = {to_frame(flat_scene(size), {.pixels = pixels, .color = {.matrix = YuvMatrix::Bt601}})},
             .output = {pixels},
-            .peers = {ffmpeg_peer("lut3d", format("lut3d={}", path))}};
+            .peers = {ffmpeg_peer("lut3d", formatted("lut3d={}", path))}};
 }
 
 }  // namespace

@@ -19,8 +19,8 @@ Workload dewarping(Size size, bool cubic) {
     const double y = (size.height - 1) / 2.0;
     return {
         .pipeline =
-            format("dewarp lens-fov=180 lens-circle={0},{1},{2} camera-matrix={3},{3},{0},{1} method={4}", x,
-                   y, focal * pi / 2, focal, cubic ? "bicubic" : "bilinear"),
+            formatted("dewarp lens-fov=180 lens-circle={0},{1},{2} camera-matrix={3},{3},{0},{1} method={4}",
+                      x, y, focal * pi / 2, focal, cubic ? "bicubic" : "bilinear"),
         .clip = {to_frame(flat_scene(size), {.pixels = "i420", .color = {.siting = ChromaSiting::Center}})},
         .output = {"i420"},
         .peers = {opencv_remap(focal, cubic)}};
@@ -60,8 +60,8 @@ Workload stitching(Size size) {
     };
     // v360 puts the right-hand lens at the centre.
     const std::string v360 =
-        format("v360=dfisheye:e:ih_fov={0}:iv_fov={0}:w={1}:h={2}:yaw=180", fov, size.width, size.height);
-    return {.pipeline = format("stitch fov={} width={} height={}", fov, size.width, size.height),
+        formatted("v360=dfisheye:e:ih_fov={0}:iv_fov={0}:w={1}:h={2}:yaw=180", fov, size.width, size.height);
+    return {.pipeline = formatted("stitch fov={} width={} height={}", fov, size.width, size.height),
             .clip = {to_frame(paint(size, seen), {"i420"})},
             .output = {"i420", size.width, size.height},
             .peers = {ffmpeg_peer("v360", v360)}};

@@ -77,7 +77,7 @@ void Canvas::draw(const RegionOfInterest& region) {
     fill({right - 1, top, right, bottom}, ink);
 
     std::string text = lowercase(region.label.substr(0, 32));
-    if (region.confidence < 1) text += format(" {:.0f}%", 100 * region.confidence);
+    if (region.confidence < 1) text += formatted(" {:.0f}%", 100 * region.confidence);
     const int width = static_cast<int>(text.size()) * (glyph_width + 1) + 1;
     const int x = std::max(std::min(left, grid_.width - width), 0);
     const int y = std::max(top - glyph_height - 1, 0);

@@ -127,7 +127,7 @@ std::string doubt_about(const FrameState& frame) {
     for (const RegionOfInterest& region : regions) {
         const std::string label = lowercase(region.label);
         if (std::ranges::count(wanted, label) == 0 && std::ranges::count(wanted, label + 's') > 0)
-            return format("regions labelled '{0}' are not hidden, since labels has '{0}s'", label);
+            return formatted("regions labelled '{0}' are not hidden, since labels has '{0}s'", label);
     }
     return {};
 }

@@ -60,8 +60,8 @@ public:
     Cube finish() {
         if (wanted() == 0) refuse("the file ends with no LUT_3D_SIZE or LUT_1D_SIZE; is it a .cube file?");
         if (found() < wanted())
-            refuse(format("the file ends after {} of the {} entries that its size calls for", found(),
-                          wanted()));
+            refuse(formatted("the file ends after {} of the {} entries that its size calls for", found(),
+                             wanted()));
         LookupTable& first = cube_.curves.size ? cube_.curves : cube_.lattice;
         LookupTable& last = cube_.lattice.size ? cube_.lattice : cube_.curves;
         apply_domain(first);
@@ -90,15 +90,15 @@ private:
         for (size_t i = first; i < words_.size(); ++i) {
             const auto number = parse_number(words_[i]);
             if (!number || std::abs(*number) > greatest_value)
-                refuse(format("'{}' is not a number that a table can hold{}", words_[i].substr(0, 40),
-                              words_[i].find(',') == std::string_view::npos
-                                  ? ""
-                                  : "; write a decimal point, and only spaces between numbers"));
+                refuse(formatted("'{}' is not a number that a table can hold{}", words_[i].substr(0, 40),
+                                 words_[i].find(',') == std::string_view::npos
+                                     ? ""
+                                     : "; write a decimal point, and only spaces between numbers"));
             if (i - first < count) values[i - first] = static_cast<float>(*number);
         }
         if (words_.size() - first != count)
-            refuse(format("{} takes {} number{}, not {}", what, count, count == 1 ? "" : "s",
-                          words_.size() - first));
+            refuse(formatted("{} takes {} number{}, not {}", what, count, count == 1 ? "" : "s",
+                             words_.size() - first));
         return values;
     }
 
@@ -106,7 +106,7 @@ private:
         const Color entry = numbers(0, 3, "an entry");
         if (wanted() == 0) refuse("an entry comes before LUT_3D_SIZE or LUT_1D_SIZE");
         if (found() == wanted())
-            refuse(format("there are more entries than the {} that the size calls for", wanted()));
+            refuse(formatted("there are more entries than the {} that the size calls for", wanted()));
         (std::ssize(cube_.curves.entries) < cube_.curves.size ? cube_.curves : cube_.lattice)
             .entries.push_back(entry);
     }
@@ -115,9 +115,9 @@ private:
         if (word.starts_with("title")) return;
         const std::string_view typed = words_[0].substr(0, 40);
         if (std::ranges::count(keywords, word) == 0)
-            refuse(format("'{}' is no keyword of a .cube file; {}", typed, suggest(word, keywords)));
+            refuse(formatted("'{}' is no keyword of a .cube file; {}", typed, suggest(word, keywords)));
         if (const auto [earlier, is_new] = lines_.emplace(word, line_); !is_new)
-            refuse(format("{} was given on line {} already", typed, earlier->second));
+            refuse(formatted("{} was given on line {} already", typed, earlier->second));
 
         const bool is_1d = word.starts_with("lut_1d");
         LookupTable& table = is_1d ? cube_.curves : cube_.lattice;
@@ -125,7 +125,7 @@ private:
             const float size = numbers(1, 1, typed)[0];
             const float most = is_1d ? 65536 : 256;
             if (size < 2 || size > most || size != std::round(size))
-                refuse(format("{} takes a whole number from 2 to {}, not {}", typed, most, words_[1]));
+                refuse(formatted("{} takes a whole number from 2 to {}, not {}", typed, most, words_[1]));
             if (is_1d && found() > 0) refuse("the 1D table must come before the 3D one");
             table.size = static_cast<int>(size);
         } else if (word.ends_with("input_range")) {
@@ -143,8 +143,8 @@ private:
     void check_range(const LookupTable& table) const {
         for (size_t c = 0; c < 3; ++c)
             if (table.most[c] - table.least[c] < 1e-20)
-                refuse(format("the input range runs from {} to {}, but must rise", table.least[c],
-                              table.most[c]));
+                refuse(formatted("the input range runs from {} to {}, but must rise", table.least[c],
+                                 table.most[c]));
     }
 
     /// Adobe's domain is that of the picture, and so of the first table.

@@ -38,7 +38,7 @@ public:
         // The library's messages begin with a code in brackets.
         const std::string_view message = error.what();
         fail(ErrorCode::BadData, "it is not valid JSON{}: {:.200}",
-             last_key_.empty() ? "" : format(" after '{:.100}'", last_key_),
+             last_key_.empty() ? "" : formatted(" after '{:.100}'", last_key_),
              trim(message.substr(message.find(']') + 1)));
     }
 
@@ -111,7 +111,7 @@ std::vector<JsonField> JsonField::items() const {
     if (value_->empty()) refuse("is empty");
     std::vector<JsonField> fields;
     for (const Json& item : *value_)
-        fields.push_back({{value_, &item}, format("{}[{}]", path_, fields.size())});
+        fields.push_back({{value_, &item}, formatted("{}[{}]", path_, fields.size())});
     return fields;
 }
 
@@ -128,7 +128,7 @@ double JsonField::number(Limits limits) const {
     expect(value_->is_number(), "a number");
     const auto value = value_->get<double>();
     if (value < limits.least || value > limits.most)
-        refuse(format("is {}, but must be from {} to {}", value, limits.least, limits.most));
+        refuse(formatted("is {}, but must be from {} to {}", value, limits.least, limits.most));
     return value;
 }
 
@@ -143,8 +143,8 @@ int JsonField::integer(Limits limits) const {
 }
 
 std::vector<double> JsonField::numbers(size_t count, Limits limits) const {
-    expect(is_list(), format("a list of {} numbers", count));
-    if (value_->size() != count) refuse(format("must have {} numbers, but has {}", count, value_->size()));
+    expect(is_list(), formatted("a list of {} numbers", count));
+    if (value_->size() != count) refuse(formatted("must have {} numbers, but has {}", count, value_->size()));
     std::vector<double> values;
     for (const JsonField& item : items()) values.push_back(item.number(limits));
     return values;
@@ -155,13 +155,13 @@ void JsonField::refuse(std::string_view problem) const {
 }
 
 std::string JsonField::path_to(const std::string& key) const {
-    return path_.empty() ? key : format("{}.{}", path_, key);
+    return path_.empty() ? key : formatted("{}.{}", path_, key);
 }
 
 void JsonField::expect(bool found, std::string_view kind) const {
     if (found) return;
     const std::string given = is_list() ? "a list" : is_object() ? "an object" : value_->dump();
-    refuse(format("must be {}, not {:.40}", kind, given));
+    refuse(formatted("must be {}, not {:.40}", kind, given));
 }
 
 }  // namespace clumen

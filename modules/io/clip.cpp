@@ -36,9 +36,9 @@ Clip::Clip(std::string path, InputOptions options, Selection selection)
     if (selection_.loop && !info_.repeatable)
         fail(ErrorCode::InvalidArgument, "--loop needs a file, but {} can be read only once", name);
     if (info_.rate && options_.rate && !info_.live)
-        log(LogLevel::Warning, format("{} has its own frame rate, so --fps is ignored", name));
+        log(LogLevel::Warning, formatted("{} has its own frame rate, so --fps is ignored", name));
     if (info_.interlaced)
-        log(LogLevel::Warning, format("{} is interlaced; its fields are processed as one picture", name));
+        log(LogLevel::Warning, formatted("{} is interlaced; its fields are processed as one picture", name));
     info_.format = with_color(info_.format, options_.color);
     info_.rate = rate_;
     is_still_ = info_.frames == 1;
@@ -118,7 +118,7 @@ std::optional<Frame> Clip::read() {
     const auto length = reader_->info().frames;
     if (start_index() == 0) fail(ErrorCode::BadData, "{} has no frame", input_name(path_));
     fail(ErrorCode::BadData, "--start is past the end of {}{}", input_name(path_),
-         length ? format(", whose frames are 0 to {}", *length - 1) : "");
+         length ? formatted(", whose frames are 0 to {}", *length - 1) : "");
 }
 
 bool Clip::is_selected(const Frame& frame) const {

@@ -63,7 +63,7 @@ std::string likely_layouts(const FrameFormat& shape, size_t stride, uint64_t len
 
     if (stride != 0 && fits(shape, 0, length, most_frames)) guesses.emplace_back("no --stride");
     if (const auto padded = padded_stride(shape, length, most_frames))
-        guesses.push_back(format("--stride {}", *padded));
+        guesses.push_back(formatted("--stride {}", *padded));
 
     std::vector<std::string> padded_guesses;
     std::set<size_t> frame_sizes{FrameLayout::of(shape).bytes};
@@ -71,16 +71,16 @@ std::string likely_layouts(const FrameFormat& shape, size_t stride, uint64_t len
         const FrameFormat other{pixels, shape.width, shape.height};
         if (!frame_sizes.insert(FrameLayout::of(other).bytes).second) continue;
         if (fits(other, 0, length, most_frames))
-            guesses.push_back(format("--format {}", pixels.name()));
+            guesses.push_back(formatted("--format {}", pixels.name()));
         else if (const auto padded = padded_stride(other, length, 1))
-            padded_guesses.push_back(format("--format {} --stride {}", pixels.name(), *padded));
+            padded_guesses.push_back(formatted("--format {} --stride {}", pixels.name(), *padded));
     }
     if (guesses.empty()) guesses = padded_guesses;
 
     FrameFormat shorter = shape;
     shorter.height = static_cast<int>(std::min<uint64_t>(length, frame_bytes) * shape.height / frame_bytes);
     if (shorter.height >= min_frame_size && fits(shorter, stride, length, 1))
-        guesses.push_back(format("--size {}x{}", shorter.width, shorter.height));
+        guesses.push_back(formatted("--size {}x{}", shorter.width, shorter.height));
 
     guesses.resize(std::min(guesses.size(), most_guesses));
     return guesses.empty() ? "" : "; the length fits " + join(guesses, ", or ");

@@ -57,7 +57,7 @@ std::unique_ptr<Reader> open_file(const std::string& path, const InputOptions& o
     if (is_y4m(file)) {
         if (described)
             log(LogLevel::Warning,
-                format("{} has a Y4M header, so --size, --format and --stride are ignored", file.name()));
+                formatted("{} has a Y4M header, so --size, --format and --stride are ignored", file.name()));
         const bool is_native = static_cast<bool>(peek_y4m_header(file).format.pixels);
         return is_native ? open_y4m_reader(std::move(file)) : open_with_ffmpeg(std::move(file), options);
     }
@@ -81,8 +81,9 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const InputOptions&
     if (const CameraOptions& camera = options.camera;
         !camera.sensor.empty() || !camera.settings.empty() || !camera.encoding.empty())
         log(LogLevel::Warning,
-            format("{} is no V4L2 camera, so --sensor, --camera-option and a camera's --format are ignored",
-                   input_name(path)));
+            formatted(
+                "{} is no V4L2 camera, so --sensor, --camera-option and a camera's --format are ignored",
+                input_name(path)));
     if (path.starts_with("sim:"))
         return std::make_unique<SimulatedSensor>(options, SensorModel::parse(path.substr(4)));
     std::error_code unreadable;

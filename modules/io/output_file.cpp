@@ -32,7 +32,7 @@ fs::path follow_links(fs::path path) {
 }
 
 std::string path_of(int descriptor) {
-    return format("/proc/self/fd/{}", descriptor);
+    return formatted("/proc/self/fd/{}", descriptor);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ void OutputFile::open_temporary(const std::string& path) {
     const fs::path target = follow_links(path);
     target_ = target;
     // Beside the target, since a rename cannot cross file systems.
-    temporary_ = target.parent_path() / format(".clumen-{:08x}.part", std::random_device{}());
+    temporary_ = target.parent_path() / formatted(".clumen-{:08x}.part", std::random_device{}());
     // A file with no name goes with its process, however that ends. Not every file system has them.
     descriptor_ = open((target.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, DEFFILEMODE);
     is_unnamed_ = descriptor_ >= 0 && access(path_of(descriptor_).c_str(), F_OK) == 0;

@@ -36,11 +36,11 @@ std::string extension_of(const std::string& path) {
 }
 
 std::string input_name(const std::string& path) {
-    return path == "-" ? "standard input" : format("'{}'", path);
+    return path == "-" ? "standard input" : formatted("'{}'", path);
 }
 
 std::string output_name(const std::string& path) {
-    return path == "-" ? "standard output" : format("'{}'", path);
+    return path == "-" ? "standard output" : formatted("'{}'", path);
 }
 
 void fail_system(std::string_view verb, const std::string& name) {
@@ -93,7 +93,7 @@ std::optional<NumberedName> NumberedName::parse(const std::string& path) {
 }
 
 std::string NumberedName::path(int64_t number) const {
-    return format("{}{:0{}}{}", before_, number, digits_, after_);
+    return formatted("{}{:0{}}{}", before_, number, digits_, after_);
 }
 
 std::vector<std::string> NumberedName::existing() const {

@@ -56,9 +56,9 @@ private:
             filled_ = file_.read_some(buffer_);
             next_ = 0;
             if (filled_ == 0)
-                refuse(pixels_.empty()
-                           ? "it ends in its header"
-                           : format("it ends in row {} of {}", pixels_.size() / shape_.width, shape_.height));
+                refuse(pixels_.empty() ? "it ends in its header"
+                                       : formatted("it ends in row {} of {}", pixels_.size() / shape_.width,
+                                                   shape_.height));
         }
         return buffer_[next_++];
     }
@@ -81,8 +81,8 @@ private:
             if (kind == "32-bit_rle_xyze")
                 to_rgb_ = rgb_to_xyz(Primaries::Bt709).inverse();
             else if (kind != "32-bit_rle_rgbe")
-                refuse(format("line {} gives the format '{:.40}', not 32-bit_rle_rgbe or 32-bit_rle_xyze",
-                              line_number_, kind));
+                refuse(formatted("line {} gives the format '{:.40}', not 32-bit_rle_rgbe or 32-bit_rle_xyze",
+                                 line_number_, kind));
         }
         read_resolution(words_of(line()));
     }
@@ -98,7 +98,7 @@ private:
         const auto layout =
             size(1) && size(3) ? std::ranges::find(layouts, words[0] + words[2]) : layouts.end();
         if (layout == layouts.end())
-            refuse(format("line {} is not a size such as '-Y 480 +X 640'", line_number_));
+            refuse(formatted("line {} is not a size such as '-Y 480 +X 640'", line_number_));
         const auto index = static_cast<int>(layout - layouts.begin());
         shape_ = {"rgbaf32", size(3), size(1), {.transfer = {Transfer::Linear}}};
         shape_.orientation = {index % 4, index >= 4};
@@ -112,13 +112,13 @@ private:
         if (shape_.width < 8 || first[0] != 2 || first[1] != 2 || first[2] >= 128)
             return read_pixels(row, first, y);
         if (const int length = first[2] << 8 | first[3]; length != shape_.width)
-            refuse(format("row {} says that it has {} pixels, not {}", y + 1, length, shape_.width));
+            refuse(formatted("row {} says that it has {} pixels, not {}", y + 1, length, shape_.width));
         for (size_t channel = 0; channel < 4; ++channel) {
             for (size_t x = 0; x < row.size();) {
                 const uint8_t code = byte();
                 const bool repeats = code > 128;
                 const size_t end = x + (repeats ? code - 128 : code);
-                if (end == x || end > row.size()) refuse(format("a run does not fit row {}", y + 1));
+                if (end == x || end > row.size()) refuse(formatted("a run does not fit row {}", y + 1));
                 for (row[x++][channel] = byte(); x < end; ++x)
                     row[x][channel] = repeats ? row[x - 1][channel] : byte();
             }
@@ -132,7 +132,7 @@ private:
             const bool repeats = pixel[0] == 1 && pixel[1] == 1 && pixel[2] == 1;
             const size_t count = repeats ? size_t{pixel[3]} << shift : 1;
             if ((repeats && x == 0) || shift > 16 || count > row.size() - x)
-                refuse(format("a run does not fit row {}", y + 1));
+                refuse(formatted("a run does not fit row {}", y + 1));
             std::ranges::fill(row.subspan(x, count), repeats ? Rgbe(row[x - 1]) : pixel);
             shift = repeats ? shift + 8 : 0;
             x += count;

@@ -58,10 +58,11 @@ void UncompressedReader::report_remainder(int64_t whole_frames, size_t remainder
     if (remainder == 0) return;
     const uint64_t length = whole_frames * frame_bytes_ + remainder;
     log(LogLevel::Warning,
-        format("{} is cut off: its {} bytes of pixels are {} whole frame{} of {} at {} each, and {} that are "
-               "left out{}",
-               file_.name(), length, whole_frames, whole_frames == 1 ? "" : "s", shape, frame_bytes_,
-               remainder, advice(length)));
+        formatted(
+            "{} is cut off: its {} bytes of pixels are {} whole frame{} of {} at {} each, and {} that are "
+            "left out{}",
+            file_.name(), length, whole_frames, whole_frames == 1 ? "" : "s", shape, frame_bytes_, remainder,
+            advice(length)));
 }
 
 void UncompressedReader::check_depth(const Frame& frame) {
@@ -73,9 +74,10 @@ void UncompressedReader::check_depth(const Frame& frame) {
     if (bits <= pixels.bits()) return;
     warned_of_depth_ = true;
     log(LogLevel::Warning,
-        format("{} has samples of {} bits, but {} has {}; the data is deeper, in the high bits, big-endian "
-               "or packed",
-               file_.name(), bits, pixels.name(), pixels.bits()));
+        formatted(
+            "{} has samples of {} bits, but {} has {}; the data is deeper, in the high bits, big-endian "
+            "or packed",
+            file_.name(), bits, pixels.name(), pixels.bits()));
 }
 
 void write_pixels(OutputFile& file, const Frame& frame) {

@@ -52,7 +52,7 @@ private:
         if (line.ends_with('\n') && !file_.peek(1).empty()) return true;
         if (frames_passed_ == 0) report_remainder(0, 0);
         log(LogLevel::Warning,
-            format("{} is cut off at the start of frame {}", file_.name(), frames_passed_));
+            formatted("{} is cut off at the start of frame {}", file_.name(), frames_passed_));
         return false;
     }
 };

@@ -120,7 +120,7 @@ std::vector<std::string> color_extensions(const FrameFormat& frame) {
     if (frame.pixels.model() == ColorModel::Yuv && color.matrix != assumed.matrix)
         fields.push_back("XMATRIX=" + to_string(color.matrix));
     if (color.transfer.curve == Transfer::Power)
-        fields.push_back(format("XCURVE={:.3g}", color.transfer.gamma));
+        fields.push_back(formatted("XCURVE={:.3g}", color.transfer.gamma));
     else if (color.transfer != assumed.transfer)
         fields.push_back("XCURVE=" + to_string(color.transfer));
     return fields;
@@ -150,8 +150,8 @@ std::string Y4mHeader::line() const {
     const FrameFormat frame = format.with_defaults();
     const Rational fps = rate.value_or(Rational{0, 0});
     std::string text =
-        clumen::format("{} W{} H{} F{}:{} Ip A{}:{} C{}", y4m_signature, frame.width, frame.height, fps.num,
-                       fps.den, frame.pixel_aspect.num, frame.pixel_aspect.den, color_space_tag(frame));
+        formatted("{} W{} H{} F{}:{} Ip A{}:{} C{}", y4m_signature, frame.width, frame.height, fps.num,
+                  fps.den, frame.pixel_aspect.num, frame.pixel_aspect.den, color_space_tag(frame));
     for (const std::string& field : color_extensions(frame)) {
         if (text.size() + 1 + field.size() <= longest_line)
             text += ' ' + field;

@@ -50,10 +50,10 @@ public:
         check_levels(picture, settings);
         if (settings.enabled("estimate") && picture.model == ColorModel::Mosaic &&
             !picture.sensor.black_level && !settings.is_set("level")) {
-            graph.warn(
-                format("the black level is a guess from the picture; if shadows look washed out or crushed, "
-                       "set it in sensor codes, such as: isp black-level.level={:.0f}",
-                       picture.codes.count() / 16));
+            graph.warn(formatted(
+                "the black level is a guess from the picture; if shadows look washed out or crushed, "
+                "set it in sensor codes, such as: isp black-level.level={:.0f}",
+                picture.codes.count() / 16));
             estimate_black(graph, picture);
         }
         const auto derive = [sensor = picture.sensor, codes = picture.codes,

@@ -77,7 +77,8 @@ VendorStep ControlLink::vendor_step(const Settings& settings, VendorAlgorithm::S
 
 void ControlLink::warn_of_unused(const Settings& settings, std::initializer_list<const char*> names) {
     for (const char* name : names)
-        if (settings.is_set(name)) graph_.warn(format("{}: {} has no effect with algorithm=", name_, name));
+        if (settings.is_set(name))
+            graph_.warn(formatted("{}: {} has no effect with algorithm=", name_, name));
 }
 
 void ControlLink::add_loop(ControlLoop loop, bool measured, bool adapts) {

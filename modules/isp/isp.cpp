@@ -158,7 +158,7 @@ public:
             if (!asked_for(settings, stage.info).value_or(suits && on_by_default(settings, name))) continue;
             if (const char* reason = reason_to_skip(stage, picture)) {
                 if (has_parameters_set(settings, stage.info))
-                    graph.warn(format("isp: the {} settings have no effect: {}", name, reason));
+                    graph.warn(formatted("isp: the {} settings have no effect: {}", name, reason));
                 continue;
             }
             if (finishes && develops && picture.model == ColorModel::Rgb)
@@ -226,7 +226,7 @@ HandlerInfo isp_handler() {
              .help = stage.summary + "; else as quality and look say, or on if a parameter is set"});
         for (Parameter parameter : stage.parameters) {
             if (parameter.name == "tuning") continue;
-            const std::string name = format("{}.{}", stage.name, parameter.name);
+            const std::string name = formatted("{}.{}", stage.name, parameter.name);
             if (const Value preset = preset_value(defaults, name); preset != Value())
                 parameter.initial = parameter.check(preset);
             parameter.name = name;

@@ -150,7 +150,7 @@ public:
             fail(ErrorCode::InvalidArgument,
                  "white-balance: the input has no as-shot gains; use mode=auto, or r= and b=");
         if (mode != "manual" && has_manual_light(settings))
-            graph.warn(format("white-balance: r, b and temperature have no effect with mode={}", mode));
+            graph.warn(formatted("white-balance: r, b and temperature have no effect with mode={}", mode));
 
         const bool estimates = vendor || !locus.fixed();
         const bool measured = estimates && (mode == "auto" || mode == "locked");

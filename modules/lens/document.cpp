@@ -24,13 +24,13 @@ std::string with_yaml_comments(std::string_view json) {
 
 const std::vector<double>& Document::Entry::numbers() const {
     if (word.starts_with("$base64$")) refuse("is in Base64; save it without FileStorage::BASE64");
-    if (!word.empty()) refuse(format("has '{:.40}', which is not a number", word));
+    if (!word.empty()) refuse(formatted("has '{:.40}', which is not a number", word));
     return values;
 }
 
 int Document::Entry::integer(int least, int most) const {
     if (numbers().size() != 1 || values[0] != std::round(values[0]) || values[0] < least || values[0] > most)
-        refuse(format("must be a whole number from {} to {}", least, most));
+        refuse(formatted("must be a whole number from {} to {}", least, most));
     return static_cast<int>(values[0]);
 }
 

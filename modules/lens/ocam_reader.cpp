@@ -65,7 +65,7 @@ Polynomial read_polynomial(const Document::Entry& row) {
 
 const std::vector<double>& read_numbers(const Document::Entry& row, size_t count) {
     if (row.numbers().size() != count)
-        row.refuse(format("must have {} numbers, but has {}", count, row.values.size()));
+        row.refuse(formatted("must have {} numbers, but has {}", count, row.values.size()));
     return row.values;
 }
 

@@ -16,7 +16,7 @@ const std::vector<double>& finite_numbers(const Entry& entry) {
 
 Matrix3 read_matrix(const Entry& entry) {
     if (finite_numbers(entry).size() != 9)
-        entry.refuse(format("must have 9 numbers, but has {}", entry.values.size()));
+        entry.refuse(formatted("must have 9 numbers, but has {}", entry.values.size()));
     Matrix3 matrix;
     std::ranges::copy(entry.values, matrix.m.begin());
     return matrix;
@@ -61,8 +61,9 @@ Lens::Model read_model(const Document& document, size_t terms) {
     if (const Entry* named = document.find({"distortion_model"})) {
         const auto found = is_fisheye.find(lowercase(named->word));
         if (found == is_fisheye.end())
-            named->refuse(format("is '{:.40}'; {}", named->word,
-                                 suggest(named->word, {"plumb_bob", "rational_polynomial", "equidistant"})));
+            named->refuse(
+                formatted("is '{:.40}'; {}", named->word,
+                          suggest(named->word, {"plumb_bob", "rational_polynomial", "equidistant"})));
         fisheye = found->second;
     } else if (const Entry* flag = document.find({"fisheye_model"})) {
         fisheye = flag->integer(0, 1) == 1;
@@ -79,8 +80,8 @@ void read_distortion(const Document& document, Lens& lens) {
     const bool fisheye = lens.model == Lens::Model::Fisheye;
     while (fisheye && terms.size() > 4 && terms.back() == 0) terms.pop_back();
     if (fisheye ? terms.size() != 4 : std::ranges::count(std::array{4, 5, 8, 12, 14}, std::ssize(terms)) == 0)
-        entry->refuse(format("has {} numbers, but {}", terms.size(),
-                             fisheye ? "a fisheye has 4" : "a pinhole has 4, 5, 8, 12 or 14"));
+        entry->refuse(formatted("has {} numbers, but {}", terms.size(),
+                                fisheye ? "a fisheye has 4" : "a pinhole has 4, 5, 8, 12 or 14"));
     std::ranges::copy(terms, lens.distortion.begin());
     lens.fov = lens.widest_fov();
     if (lens.fov < 1) entry->refuse("folds the picture over at its centre");

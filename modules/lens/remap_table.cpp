@@ -113,7 +113,7 @@ std::vector<NumberArray> read_storage(const Document& document) {
         if (std::min(array.width, array.height) < min_frame_size || array.width * array.height <= 16)
             continue;
         if (array.values.size() != count_of(array))
-            data.refuse(format("has {} numbers, not {}", array.values.size(), count_of(array)));
+            data.refuse(formatted("has {} numbers, not {}", array.values.size(), count_of(array)));
         arrays.push_back(std::move(array));
     }
     if (arrays.empty())
@@ -150,7 +150,8 @@ NumberArray remap_table(std::vector<NumberArray> arrays) {
         std::vector<std::string> found;
         found.reserve(arrays.size());
         for (const NumberArray& array : arrays)
-            found.push_back(format("{} ({}x{}x{})", array.name, array.width, array.height, array.channels));
+            found.push_back(
+                formatted("{} ({}x{}x{})", array.name, array.width, array.height, array.channels));
         fail(ErrorCode::BadData,
              "a table is one map of x and y, or a map of x and a map-y of the same size; found {}",
              join(found, ", "));

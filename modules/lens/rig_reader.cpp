@@ -25,7 +25,7 @@ void read_distortion(const JsonField& field, Lens& lens) {
     const size_t most = std::array<size_t, 3>{14, 4, lens.distortion.size()}[static_cast<int>(lens.model)];
     const std::vector<JsonField> terms = field.items();
     if (terms.size() > most)
-        field.refuse(format("has {} numbers, but that model has only {}", terms.size(), most));
+        field.refuse(formatted("has {} numbers, but that model has only {}", terms.size(), most));
     for (size_t i = 0; i < terms.size(); ++i) lens.distortion[i] = terms[i].number({-1e12, 1e12});
 }
 
@@ -40,8 +40,8 @@ Lens read_lens(const JsonField& field, int width, int height) {
     } else {
         const auto found = std::ranges::find(model_names, model);
         if (found == model_names.end())
-            field["model"].refuse(format("is '{:.40}'; {}", model,
-                                         suggest(model, {"pinhole", "fisheye", "equidistant", "ocam"})));
+            field["model"].refuse(formatted("is '{:.40}'; {}", model,
+                                            suggest(model, {"pinhole", "fisheye", "equidistant", "ocam"})));
         lens.model = static_cast<Lens::Model>(found - model_names.begin());
     }
     if (field.has("focal") || model != "equidistant") lens.focal = read_pair(field["focal"], {1e-3, 1e7});
@@ -71,7 +71,7 @@ Camera read_camera(const JsonField& field, int index) {
         if (std::min(box[2], box[3]) < min_frame_size || box[0] + box[2] > size[0] ||
             box[1] + box[3] > size[1])
             region->refuse(
-                format("must be the left, top, width and height of a part of {}x{}", size[0], size[1]));
+                formatted("must be the left, top, width and height of a part of {}x{}", size[0], size[1]));
         camera.shared = {size[0], size[1], box[0], box[1]};
         size = {box[2], box[3]};
     }
@@ -88,24 +88,24 @@ Camera read_camera(const JsonField& field, int index) {
 }  // namespace
 
 Rig read_own_rig(const JsonField& root) {
-    if (root["format"].text() != rig_format) root["format"].refuse(format("must be \"{}\"", rig_format));
+    if (root["format"].text() != rig_format) root["format"].refuse(formatted("must be \"{}\"", rig_format));
     if (const int version = root["version"].integer({1, 1e6}); version > rig_version)
-        root.refuse(
-            format("is of version {}, but this clumen reads up to {}; update clumen", version, rig_version));
+        root.refuse(formatted("is of version {}, but this clumen reads up to {}; update clumen", version,
+                              rig_version));
     root.allow_only({"format", "version", "comment", "cameras"});
 
     const std::vector<JsonField> entries = root["cameras"].items();
-    if (entries.size() > max_cameras) root["cameras"].refuse(format("has over {} entries", max_cameras));
+    if (entries.size() > max_cameras) root["cameras"].refuse(formatted("has over {} entries", max_cameras));
     Rig rig;
     for (const JsonField& entry : entries) {
         Camera camera = read_camera(entry, static_cast<int>(rig.cameras.size()));
         if (std::ranges::count(rig.cameras, camera.name, &Camera::name) > 0)
-            entry["name"].refuse(format("is '{}' again", camera.name));
+            entry["name"].refuse(formatted("is '{}' again", camera.name));
         rig.cameras.push_back(std::move(camera));
     }
     for (int input = 0; input < rig.input_count(); ++input)
         if (std::ranges::count(rig.cameras, input, &Camera::input) == 0)
-            root.refuse(format("has no camera for input {}; inputs count from 0", input));
+            root.refuse(formatted("has no camera for input {}; inputs count from 0", input));
     return rig;
 }
 

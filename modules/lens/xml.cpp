@@ -22,7 +22,7 @@ void read_element(const tinyxml2::XMLElement& element, const std::string& key, i
             // OpenCV names the items of a list "_".
             const std::string_view name = child->Name();
             const std::string inner =
-                name == "_" ? key : format("{}{}{:.100}", key, key.empty() ? "" : ".", name);
+                name == "_" ? key : formatted("{}{}{:.100}", key, key.empty() ? "" : ".", name);
             read_element(*child, inner, depth + 1, document);
         }
         if (!node->ToText()) continue;

@@ -58,7 +58,7 @@ void read_node(Events& events, const std::string& key, int depth, Document& docu
         while (events.next() != YAML_MAPPING_END_EVENT) {
             if (events.type() != YAML_SCALAR_EVENT)
                 fail(ErrorCode::BadData, "line {}: a key must be a word", events.line());
-            const std::string inner = format("{}{}{:.100}", key, key.empty() ? "" : ".", events.scalar());
+            const std::string inner = formatted("{}{}{:.100}", key, key.empty() ? "" : ".", events.scalar());
             events.next();
             read_node(events, inner, depth + 1, document);
         }

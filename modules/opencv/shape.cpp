@@ -9,7 +9,7 @@ namespace {
 constexpr int whole_width = 4;
 
 std::string describe(const Shape& shape) {
-    return format("{}x{} {}", shape.size.width, shape.size.height, cv::typeToString(shape.type));
+    return formatted("{}x{} {}", shape.size.width, shape.size.height, cv::typeToString(shape.type));
 }
 
 int depth_of(PixelFormat pixels) {

@@ -93,22 +93,23 @@ double Gyro::readout() const {
 void Gyro::report(double time) {
     if (fit_ && !covers(time) && !std::exchange(warned_of_end_, true))
         log(LogLevel::Warning,
-            format("stabilize: {} does not reach the frame at {:.2f} s, so {}", setup_->name, *position_,
-                   setup_->is_complete() ? "what it lacks is not steadied" : "the picture is tracked there"));
+            formatted(
+                "stabilize: {} does not reach the frame at {:.2f} s, so {}", setup_->name, *position_,
+                setup_->is_complete() ? "what it lacks is not steadied" : "the picture is tracked there"));
     if (sync_.evidence() < 75 || std::exchange(reported_, true)) return;
     if (!fit_)
         return log(
             LogLevel::Warning,
-            format("stabilize: {} does not match the picture at any offset within {} s of {}{}, so the "
-                   "picture is tracked instead; check that it belongs to this video, or raise gyro-search",
-                   setup_->name, setup_->reach, setup_->offset, setup_->axes ? " with these axes" : ""));
+            formatted("stabilize: {} does not match the picture at any offset within {} s of {}{}, so the "
+                      "picture is tracked instead; check that it belongs to this video, or raise gyro-search",
+                      setup_->name, setup_->reach, setup_->offset, setup_->axes ? " with these axes" : ""));
     const double focal = optics_.focal();
     log(LogLevel::Info,
-        format("stabilize: {} explains {:.0f}% of the shake, with gyro-offset={:.4f} gyro-axes={} "
-               "gyro-units={:.6g} "
-               "fov={:.1f} readout={:.4f}",
-               setup_->name, 100 * fit_->explained, fit_->offset - readout() / 2, fit_->axes.text(), unit_,
-               2 * lens::degrees(std::atan(extent_.width / (2 * focal))), readout()));
+        formatted("stabilize: {} explains {:.0f}% of the shake, with gyro-offset={:.4f} gyro-axes={} "
+                  "gyro-units={:.6g} "
+                  "fov={:.1f} readout={:.4f}",
+                  setup_->name, 100 * fit_->explained, fit_->offset - readout() / 2, fit_->axes.text(), unit_,
+                  2 * lens::degrees(std::atan(extent_.width / (2 * focal))), readout()));
 }
 
 bool Gyro::covers(double time) const {

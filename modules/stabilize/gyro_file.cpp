@@ -86,7 +86,7 @@ std::optional<size_t> rate_column(const NumberTable& table, char axis) {
     for (size_t column = 0; column < table.columns(); ++column) {
         const std::string words = words_of(table.heading(column));
         const auto spelt = [&](std::string_view before) {
-            return has(words, {format("{}{} ", before, axis)});
+            return has(words, {formatted("{}{} ", before, axis)});
         };
         if (spelt(" g") || spelt(" w") || spelt("gyro") || spelt("gyr")) return column;
         if (!spelt(" ") || has(words, {"acc", "mag", "grav"})) continue;

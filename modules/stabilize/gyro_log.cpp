@@ -39,7 +39,7 @@ GyroAxes GyroAxes::parse(std::string_view text) {
 }
 
 std::string GyroAxes::text() const {
-    const auto one = [&](size_t i) { return format("{}{}", sign[i] < 0 ? "-" : "", "xyz"[index[i]]); };
+    const auto one = [&](size_t i) { return formatted("{}{}", sign[i] < 0 ? "-" : "", "xyz"[index[i]]); };
     return join({one(0), one(1), one(2)}, ",");
 }
 

@@ -80,7 +80,8 @@ std::string nearest_to_a_row(const std::vector<std::string_view>& lines) {
     for (size_t index = 0; index < lines.size(); ++index) {
         for (const char separator : separators) {
             const size_t count = count_numbers(numbers_of(lines[index], separator));
-            if (count > most) nearest = format("; line {} has {}: '{:.60}'", index + 1, count, lines[index]);
+            if (count > most)
+                nearest = formatted("; line {} has {}: '{:.60}'", index + 1, count, lines[index]);
             most = std::max(most, count);
         }
     }

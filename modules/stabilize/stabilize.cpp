@@ -109,7 +109,7 @@ public:
     Picture expand(Graph& graph, Picture picture, const Settings& settings) override {
         if (std::min(picture.width, picture.height) < Tracker::least_size) {
             graph.warn(
-                format("stabilize does nothing to a picture smaller than {0}x{0}", Tracker::least_size));
+                formatted("stabilize does nothing to a picture smaller than {0}x{0}", Tracker::least_size));
             return picture;
         }
         const Extent extent = extent_of(picture);

@@ -86,7 +86,7 @@ public:
     TrackKernel(CLContext& context, int items, int levels, std::array<size_t, 3> cells)
         : CLImageKernel(
               pass_program(context, CLSource::builtin("geometry/track.cl"), 1,
-                           format("#define ITEMS {}\n#define UNIT {}", items, static_cast<int>(unit))),
+                           formatted("#define ITEMS {}\n#define UNIT {}", items, static_cast<int>(unit))),
               "track"),
           levels_(levels) {
         set_shape(LaunchShape::groups(cells, {static_cast<size_t>(items), 1, 1}));

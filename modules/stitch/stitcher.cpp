@@ -86,8 +86,8 @@ bool Stitcher::align_afresh(const std::vector<SmallPicture>& pictures) {
     matches_.assign(found->matches.begin(), found->matches.end());
     next_review_ += review_period;
     adopt(std::move(found->correction));
-    log(LogLevel::Info, format("stitch: aligned by {} matches; the first lens sees {:.1f} degrees",
-                               matches_.size(), aligned_.cameras[0].lens.fov));
+    log(LogLevel::Info, formatted("stitch: aligned by {} matches; the first lens sees {:.1f} degrees",
+                                  matches_.size(), aligned_.cameras[0].lens.fov));
     return true;
 }
 

@@ -23,7 +23,8 @@ Sprite Sprite::load_png(const std::filesystem::path& file) {
         fail(ErrorCode::BadData, "cannot read {} as a PNG picture: {}", file.string(), problem);
     };
     if (!png_image_begin_read_from_memory(&image, bytes.data(), bytes.size())) refuse(image.message);
-    if (std::max(image.width, image.height) > max_side) refuse(format("a side is over {} pixels", max_side));
+    if (std::max(image.width, image.height) > max_side)
+        refuse(formatted("a side is over {} pixels", max_side));
     image.format = PNG_FORMAT_RGBA;
     image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     std::vector<std::array<uint8_t, 4>> codes(static_cast<size_t>(image.width) * image.height);

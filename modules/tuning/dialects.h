@@ -25,7 +25,7 @@ template <typename T>
 void add_knot(PiecewiseLinear<T>& curve, const JsonField& argument, Limits limits, T value, double unit = 1) {
     const double x = argument.number(limits) / unit;
     const auto place = std::ranges::lower_bound(curve.knots, x, {}, &std::pair<double, T>::first);
-    if (place != curve.knots.end() && place->first == x) argument.refuse(format("repeats {:g}", x * unit));
+    if (place != curve.knots.end() && place->first == x) argument.refuse(formatted("repeats {:g}", x * unit));
     curve.knots.emplace(place, x, std::move(value));
 }
 

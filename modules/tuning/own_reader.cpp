@@ -9,10 +9,10 @@ namespace {
 void check_heading(const JsonField& root) {
     if (!root.has("format") || root["format"].text() != tuning_format)
         root.refuse(
-            format(R"(is neither Raspberry Pi's nor clumen's, which has "format": "{}")", tuning_format));
+            formatted(R"(is neither Raspberry Pi's nor clumen's, which has "format": "{}")", tuning_format));
     if (const int version = root["version"].integer({1, 1e9}); version > tuning_version)
         root["version"].refuse(
-            format("is {}, but this clumen reads up to {}; update clumen", version, tuning_version));
+            formatted("is {}, but this clumen reads up to {}; update clumen", version, tuning_version));
 }
 
 void read_levels(const JsonField& levels, Tuning& tuning) {

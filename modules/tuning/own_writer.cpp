@@ -14,11 +14,11 @@ using Json = nlohmann::ordered_json;
 /// one.
 // NOLINTNEXTLINE(misc-no-recursion)
 std::string lay_out(const Json& value, const std::string& indent, size_t columns) {
-    if (value.is_number()) return format("{:.6g}", value.get<double>());
+    if (value.is_number()) return formatted("{:.6g}", value.get<double>());
     if (value.is_primitive()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::vector<std::string> parts;
     for (const auto& entry : value.items())
-        parts.push_back((value.is_object() ? format("\"{}\": ", entry.key()) : "") +
+        parts.push_back((value.is_object() ? formatted("\"{}\": ", entry.key()) : "") +
                         lay_out(entry.value(), indent + "  ", entry.key() == "matrix" ? 3 : columns));
     const std::string_view brackets = value.is_object() ? "{}" : "[]";
     const bool is_flat = std::ranges::none_of(value, [](const Json& item) { return item.is_structured(); });
@@ -27,9 +27,9 @@ std::string lay_out(const Json& value, const std::string& indent, size_t columns
     const size_t on_a_line = is_flat && value.is_array() ? columns : 1;
     std::string text(1, brackets[0]);
     for (size_t i = 0; i < parts.size(); ++i)
-        text +=
-            format("{}{}{}", i > 0 ? "," : "", i % on_a_line == 0 ? format("\n{}  ", indent) : " ", parts[i]);
-    return format("{}\n{}{}", text, indent, brackets[1]);
+        text += formatted("{}{}{}", i > 0 ? "," : "", i % on_a_line == 0 ? formatted("\n{}  ", indent) : " ",
+                          parts[i]);
+    return formatted("{}\n{}{}", text, indent, brackets[1]);
 }
 
 Json levels_of(const Tuning& tuning, int bits) {

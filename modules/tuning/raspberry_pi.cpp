@@ -20,7 +20,7 @@ constexpr Limits table_limits{1.0 / 64, 64};
 std::map<std::string, JsonField> algorithms_of(const JsonField& root) {
     const double version = root.number_or("version", {1, 1e9}, 1);
     if (version >= 3)
-        root["version"].refuse(format("is {}, but this clumen reads Raspberry Pi's 1 and 2", version));
+        root["version"].refuse(formatted("is {}, but this clumen reads Raspberry Pi's 1 and 2", version));
     std::map<std::string, JsonField> found;
     for (const JsonField& holder : root.has("algorithms") ? root["algorithms"].items() : std::vector{root}) {
         for (const std::string& name : holder.keys()) {
@@ -58,7 +58,7 @@ PiecewiseLinear<std::array<double, 2>> read_white_curve(const JsonField& field) 
     const double blue = field.number_or("sensitivity_b", {0.25, 4}, 1);
     const std::vector<JsonField> items = field["ct_curve"].items();
     if (items.size() % 3 != 0)
-        field["ct_curve"].refuse(format("has {} numbers, which is not in threes", items.size()));
+        field["ct_curve"].refuse(formatted("has {} numbers, which is not in threes", items.size()));
     for (size_t i = 0; i < items.size(); i += 3)
         add_knot(curve, items[i], kelvin_limits,
                  {items[i + 1].number(balance_limits) / red, items[i + 2].number(balance_limits) / blue});
@@ -68,7 +68,7 @@ PiecewiseLinear<std::array<double, 2>> read_white_curve(const JsonField& field) 
 PiecewiseLinear<> read_gamma(const JsonField& list) {
     const std::vector<JsonField> items = list.items();
     if (items.size() % 2 != 0 || items.size() < 4)
-        list.refuse(format("has {} numbers, but needs two or more pairs", items.size()));
+        list.refuse(formatted("has {} numbers, but needs two or more pairs", items.size()));
     PiecewiseLinear<> curve;
     for (size_t i = 0; i < items.size(); i += 2)
         add_knot(curve, items[i], code_limits, items[i + 1].number(code_limits) / code_limits.most,

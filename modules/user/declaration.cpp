@@ -56,7 +56,7 @@ void check_name(const std::string& name, std::string_view others, std::string_vi
     const std::string letters = "abcdefghijklmnopqrstuvwxyz";
     const std::string plain = lowercase(name);
     if (plain.find_first_of(letters) != 0 ||
-        plain.find_first_not_of(format("{}0123456789{}", letters, others)) != std::string::npos)
+        plain.find_first_not_of(formatted("{}0123456789{}", letters, others)) != std::string::npos)
         fail(ErrorCode::InvalidArgument, "'{}' cannot name a {}; use a letter, then letters, digits and {}",
              name, what, others);
 }

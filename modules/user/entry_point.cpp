@@ -19,7 +19,7 @@ Signature pass_signature(int channels) {
     Signature signature{"void"};
     for (const char* side : {"global const float* in", "global float* out"})
         for (int channel = 0; channel < channels; ++channel)
-            signature.arguments.push_back(channels == 1 ? side : format("{}{}", side, channel));
+            signature.arguments.push_back(channels == 1 ? side : formatted("{}{}", side, channel));
     signature.arguments.insert(signature.arguments.end(), {"int width", "int height", "int pitch"});
     return signature;
 }
@@ -38,7 +38,7 @@ Signature expected_signature(const Declaration& declaration) {
         std::string name = parameter.name;
         std::ranges::replace(name, '-', '_');
         signature.arguments.push_back(
-            format("{} {}", parameter.type == Parameter::Type::Number ? "float" : "int", name));
+            formatted("{} {}", parameter.type == Parameter::Type::Number ? "float" : "int", name));
     }
     return signature;
 }

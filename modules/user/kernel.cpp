@@ -84,7 +84,7 @@ public:
         if (!now->enabled("watch") || !watch_.poll()) return;
         try {
             take(load(now->text("file")));
-            log(LogLevel::Info, format("reloading {}", now->text("file")));
+            log(LogLevel::Info, formatted("reloading {}", now->text("file")));
         } catch (const Error& error) {
             keep_running(error);
         }
@@ -113,7 +113,7 @@ public:
 
 private:
     static void keep_running(const Error& failure) {
-        log(LogLevel::Warning, format("kernel: the last good version keeps running; {}", failure.what()));
+        log(LogLevel::Warning, formatted("kernel: the last good version keeps running; {}", failure.what()));
     }
 
     /// An edit may drop a parameter or narrow its range, and should work all the same, with the default.

@@ -15,7 +15,7 @@ std::optional<Route> route_for(const std::string& path, const std::string& senso
     if (route || sensor.empty() || sensor.find('/') != std::string::npos) return route;
     const auto other = find_route(path);
     fail(ErrorCode::InvalidArgument, "no sensor called '{}' leads to '{}'{}; a sub-device's file will do too",
-         sensor, path, other ? format(", but '{}' does", other->sensor().name) : "");
+         sensor, path, other ? formatted(", but '{}' does", other->sensor().name) : "");
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ void Camera::configure(const ModeRequest& request) {
 
     sensor_.emplace(find_parts(), options_, video_->settle_rate(request.rate), request.rate);
     if (request.rate && !rate())
-        log(LogLevel::Warning, clumen::format("the frame rate of '{}' cannot be set", video_->path()));
+        log(LogLevel::Warning, formatted("the frame rate of '{}' cannot be set", video_->path()));
     if (request.rate && rate() && !is_about(*rate(), *request.rate))
         fail(ErrorCode::Unsupported, "'{}' cannot give {} frames/s as {} {}; the nearest that it can is {}",
              video_->path(), rate_text(*request.rate), encoding_->name, to_string(choice.size),

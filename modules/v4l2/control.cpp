@@ -47,7 +47,7 @@ int64_t Control::transfer(unsigned long request, int64_t code, std::string_view 
     else
         one.value = static_cast<int32_t>(code);
     v4l2_ext_controls list{.count = 1, .controls = &one};
-    node_->demand(request, &list, format("{} the control '{}' of", verb, name_));
+    node_->demand(request, &list, formatted("{} the control '{}' of", verb, name_));
     return is_wide_ ? one.value64 : one.value;
 }
 

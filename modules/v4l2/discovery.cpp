@@ -8,13 +8,13 @@ namespace clumen::v4l2 {
 namespace {
 
 std::string describe(const Camera& camera) {
-    std::string text = format("{}: {}\n", camera.video().path(), camera.video().name());
+    std::string text = formatted("{}: {}\n", camera.video().path(), camera.video().name());
     if (const auto& route = camera.route()) {
-        text += format("   sensor {} ({}), through {}\n", route->sensor().name, route->sensor().path,
-                       route->media);
-        if (route->lens) text += format("   lens {} ({})\n", route->lens->name, route->lens->path);
+        text += formatted("   sensor {} ({}), through {}\n", route->sensor().name, route->sensor().path,
+                          route->media);
+        if (route->lens) text += formatted("   lens {} ({})\n", route->lens->name, route->lens->path);
     }
-    for (const std::string& line : describe(camera.modes())) text += format("   {}\n", line);
+    for (const std::string& line : describe(camera.modes())) text += formatted("   {}\n", line);
     return text;
 }
 
@@ -32,7 +32,8 @@ std::string list_cameras() {
             text += describe(Camera(file.path, {}));
         } catch (const Error& error) {
             // Metadata nodes and codecs are not worth a line.
-            if (error.code() != ErrorCode::Unsupported) text += format("{}: {}\n", file.path, error.what());
+            if (error.code() != ErrorCode::Unsupported)
+                text += formatted("{}: {}\n", file.path, error.what());
         }
     }
     return text;

@@ -103,8 +103,8 @@ bool is_bayer_bus_code(uint32_t code) {
 std::string bus_code_name(uint32_t code) {
     if (const Encoding* bayer = bayer_encoding_for(code)) {
         constexpr std::array orders{"RGGB", "GRBG", "GBRG", "BGGR"};
-        return format("S{0}{1}_1X{1}", orders[static_cast<size_t>(bayer->pixels.bayer_order())],
-                      bayer->pixels.bits());
+        return formatted("S{0}{1}_1X{1}", orders[static_cast<size_t>(bayer->pixels.bayer_order())],
+                         bayer->pixels.bits());
     }
 #define NAMED(name) \
     { MEDIA_BUS_FMT_##name, #name }
@@ -114,7 +114,7 @@ std::string bus_code_name(uint32_t code) {
                NAMED(YVYU8_1X16), NAMED(YUYV8_1_5X8), NAMED(YUV8_1X24), NAMED(RGB888_1X24),
                NAMED(BGR888_1X24), NAMED(JPEG_1X8), NAMED(FIXED)});
 #undef NAMED
-    return name.empty() ? format("{:#x}", code) : std::string(name);
+    return name.empty() ? formatted("{:#x}", code) : std::string(name);
 }
 
 Colorimetry color_of(const v4l2_pix_format_mplane& shape, const Encoding& encoding) {

@@ -19,7 +19,7 @@ bool fits(const Mode& mode, const ModeRequest& request) {
 std::string describe(const ModeRequest& request) {
     std::string text = request.pixels ? std::string(request.pixels.name()) : request.encoding;
     if (request.size) text += " " + to_string(*request.size);
-    if (request.rate) text += format(" at {} frames/s", rate_text(*request.rate));
+    if (request.rate) text += formatted(" at {} frames/s", rate_text(*request.rate));
     return text.empty() ? "that clumen can use" : std::string(trim(text));
 }
 
@@ -29,10 +29,10 @@ std::string describe(const Mode& mode) {
     if (mode.least != mode.most && mode.step != Size{1, 1}) text += " in steps of " + to_string(mode.step);
     if (mode.rates.empty()) return text;
     if (mode.rates_are_range)
-        return format("{} at {} to {}", text, rate_text(mode.rates.back()), rate_text(mode.rates.front()));
+        return formatted("{} at {} to {}", text, rate_text(mode.rates.back()), rate_text(mode.rates.front()));
     std::vector<std::string> rates(mode.rates.size());
     std::ranges::transform(mode.rates, rates.begin(), rate_text);
-    return format("{} at {}", text, join(rates, " or "));
+    return formatted("{} at {}", text, join(rates, " or "));
 }
 
 }  // namespace
@@ -80,18 +80,18 @@ std::vector<std::string> describe(std::span<const Mode> modes) {
         if (mode.encoding == last)
             lines.back() += ", " + describe(mode);
         else
-            lines.push_back(format("{}: {}", mode.encoding->name, describe(mode)));
+            lines.push_back(formatted("{}: {}", mode.encoding->name, describe(mode)));
         last = mode.encoding;
     }
     return lines;
 }
 
 std::string to_string(Size size) {
-    return format("{}x{}", size.width, size.height);
+    return formatted("{}x{}", size.width, size.height);
 }
 
 std::string rate_text(Rational rate) {
-    return format("{:.4g}", to_double(rate));
+    return formatted("{:.4g}", to_double(rate));
 }
 
 double to_double(Rational ratio) {

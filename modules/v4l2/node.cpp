@@ -59,7 +59,7 @@ std::string subdevice_name(const std::string& path) {
     if (!is_v4l2_device(number))
         fail(ErrorCode::InvalidArgument, "'{}' is not a sub-device, such as /dev/v4l-subdev0", path);
     std::string name;
-    std::getline(std::ifstream(format("/sys/dev/char/{}:{}/name", major(number), minor(number))), name);
+    std::getline(std::ifstream(formatted("/sys/dev/char/{}:{}/name", major(number), minor(number))), name);
     return name.empty() ? path : name;
 }
 
@@ -67,7 +67,7 @@ std::vector<NodeName> find_nodes(std::string_view stem) {
     constexpr int kernel_limit = 256;
     std::vector<NodeName> nodes;
     for (int index = 0; index < kernel_limit; ++index) {
-        std::string path = format("/dev/{}{}", stem, index);
+        std::string path = formatted("/dev/{}{}", stem, index);
         if (const dev_t number = device_number(path)) nodes.push_back({std::move(path), number});
     }
     return nodes;

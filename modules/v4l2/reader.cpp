@@ -41,7 +41,7 @@ public:
         : camera_(path, options_from(options.camera)), stop_(options.stop) {
         if (options.stride != 0)
             log(LogLevel::Warning,
-                format("the driver of '{}' sets the stride, so --stride is ignored", path));
+                formatted("the driver of '{}' sets the stride, so --stride is ignored", path));
         ModeRequest request{options.pixels, options.camera.encoding, {}, options.rate, decodes_jpeg};
         if (options.width != 0) request.size = Size{options.width, options.height};
         camera_.configure(request);
@@ -57,11 +57,12 @@ public:
     ~CameraReader() override {
         if (drops_.total() == 0) return;
         std::vector<std::string> causes;
-        if (drops_.late) causes.push_back(format("{} because processing fell behind", drops_.late));
-        if (drops_.lost) causes.push_back(format("{} lost by the driver", drops_.lost));
-        if (drops_.damaged) causes.push_back(format("{} damaged", drops_.damaged));
-        log(LogLevel::Warning, format("{} of {} frames from '{}' were dropped: {}", drops_.total(),
-                                      drops_.total() + given_, camera_.video().path(), join(causes, ", ")));
+        if (drops_.late) causes.push_back(formatted("{} because processing fell behind", drops_.late));
+        if (drops_.lost) causes.push_back(formatted("{} lost by the driver", drops_.lost));
+        if (drops_.damaged) causes.push_back(formatted("{} damaged", drops_.damaged));
+        log(LogLevel::Warning,
+            formatted("{} of {} frames from '{}' were dropped: {}", drops_.total(), drops_.total() + given_,
+                      camera_.video().path(), join(causes, ", ")));
     }
 
     std::optional<Frame> read() override {
@@ -114,7 +115,7 @@ private:
             attempt();
         } catch (const Error& error) {
             if (!importer_ || camera_.options().memory == MemoryKind::DmaBuf) throw;
-            log(LogLevel::Info, format("using the camera's mapped buffers: {}", error.what()));
+            log(LogLevel::Info, formatted("using the camera's mapped buffers: {}", error.what()));
             importer_ = nullptr;
         }
     }

@@ -20,11 +20,11 @@ struct Station {
 };
 
 std::string to_string(const Pad& pad) {
-    return format("\"{}\":{}", pad.entity.name, pad.index);
+    return formatted("\"{}\":{}", pad.entity.name, pad.index);
 }
 
 std::string to_string(const BusFormat& bus) {
-    return format("{}/{}", bus_code_name(bus.code), to_string(bus.size));
+    return formatted("{}/{}", bus_code_name(bus.code), to_string(bus.size));
 }
 
 /// From the sensor down, with each sink wanting what its source sends. An entity is taken to pass on
@@ -59,10 +59,10 @@ std::string link_flag(const Route& route) {
     for (const Link& link : route.links) {
         if (link.enabled) continue;
         for (const Pad& rival : link.rivals)
-            changes.push_back(format("{}->{}[0]", to_string(rival), to_string(link.sink)));
-        changes.push_back(format("{}->{}[1]", to_string(link.source), to_string(link.sink)));
+            changes.push_back(formatted("{}->{}[0]", to_string(rival), to_string(link.sink)));
+        changes.push_back(formatted("{}->{}[1]", to_string(link.source), to_string(link.sink)));
     }
-    return changes.empty() ? "" : format(" -l '{}'", join(changes, ","));
+    return changes.empty() ? "" : formatted(" -l '{}'", join(changes, ","));
 }
 
 std::string format_flag(const std::vector<Station>& stations) {
@@ -71,23 +71,24 @@ std::string format_flag(const std::vector<Station>& stations) {
     for (const Station& station : stations)
         if (!changes.empty() || station.wanted != station.present)
             changes.push_back(
-                format("{}[fmt:{} field:none]", to_string(station.pad), to_string(station.wanted)));
-    return changes.empty() ? "" : format(" -V '{}'", join(changes, ","));
+                formatted("{}[fmt:{} field:none]", to_string(station.pad), to_string(station.wanted)));
+    return changes.empty() ? "" : formatted(" -V '{}'", join(changes, ","));
 }
 
 std::string first_fault(const Route& route, const std::vector<Station>& stations, const Choice& choice) {
     for (const Link& link : route.links)
         if (!link.enabled)
-            return format("the link from {} to {} is disabled", to_string(link.source), to_string(link.sink));
+            return formatted("the link from {} to {} is disabled", to_string(link.source),
+                             to_string(link.sink));
     for (size_t at = 1; at < stations.size(); ++at) {
         const Station& source = stations[at - 1];
         const Station& sink = stations[at];
         if (sink.is_sink && sink.present != source.present)
-            return format("{} sends {}, but {} expects {}", to_string(source.pad), to_string(source.present),
-                          to_string(sink.pad), to_string(sink.present));
+            return formatted("{} sends {}, but {} expects {}", to_string(source.pad),
+                             to_string(source.present), to_string(sink.pad), to_string(sink.present));
     }
-    return format("{} sends {}, which is not {} {}", to_string(stations.back().pad),
-                  to_string(stations.back().present), choice.encoding->name, to_string(choice.size));
+    return formatted("{} sends {}, which is not {} {}", to_string(stations.back().pad),
+                     to_string(stations.back().present), choice.encoding->name, to_string(choice.size));
 }
 
 }  // namespace

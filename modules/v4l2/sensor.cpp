@@ -123,7 +123,7 @@ void Sensor::add_focus() {
 
 void Sensor::warn_of_unknowns() const {
     for (const std::string& unknown : unknowns_)
-        log(LogLevel::Warning, format("{}'s {}", parts_.name, unknown));
+        log(LogLevel::Warning, formatted("{}'s {}", parts_.name, unknown));
 }
 
 SensorLimits Sensor::limits() const {

@@ -33,7 +33,7 @@ VideoNode::VideoNode(const std::string& path) : Node(path) {
     v4l2_capability about{};
     if (!ask(VIDIOC_QUERYCAP, &about))
         fail(ErrorCode::Unsupported, "'{}' is not a camera; `clumen devices` lists them", path);
-    name_ = format("{} ({})", text_of(about.card), text_of(about.driver));
+    name_ = formatted("{} ({})", text_of(about.card), text_of(about.driver));
     const uint32_t can = about.capabilities & V4L2_CAP_DEVICE_CAPS ? about.device_caps : about.capabilities;
     const bool captures = can & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE);
     // Old codecs and scalers say that they both capture and output.

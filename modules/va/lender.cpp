@@ -21,14 +21,14 @@ Copying inherent_copying(Route route) {
 }
 
 std::string forbidden(Copying copying) {
-    return format("it makes {}, and zero copy is required", to_string(copying));
+    return formatted("it makes {}, and zero copy is required", to_string(copying));
 }
 
 [[noreturn]] void fail_all(const FrameFormat& picture, const RouteReport& tried) {
     std::vector<std::string> reasons;
     reasons.reserve(tried.refusals.size());
     for (const auto& [route, reason] : tried.refusals)
-        reasons.push_back(format("{}: {}", to_string(route), reason));
+        reasons.push_back(formatted("{}: {}", to_string(route), reason));
     fail(ErrorCode::Unsupported, "no route can import {}; {}", to_string(picture), join(reasons, "; "));
 }
 
@@ -140,7 +140,7 @@ void Lender::record(Lease& lease, RouteReport report) {
     std::optional<RouteReport>& last = reports_[lease.access];
     if (last == report) return;
     log(LogLevel::Info,
-        format("{} route: {}", lease.access == Access::Read ? "input" : "output", to_string(report)));
+        formatted("{} route: {}", lease.access == Access::Read ? "input" : "output", to_string(report)));
     last = std::move(report);
 }
 

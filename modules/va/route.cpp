@@ -28,9 +28,9 @@ std::string to_string(Copying copying) {
 }
 
 std::string to_string(const RouteReport& report) {
-    std::string text = format("{} ({})", to_string(report.route), to_string(report.copying));
+    std::string text = formatted("{} ({})", to_string(report.route), to_string(report.copying));
     for (const auto& [route, reason] : report.refusals)
-        text += format("; not {}: {}", to_string(route), reason);
+        text += formatted("; not {}: {}", to_string(route), reason);
     return text;
 }
 

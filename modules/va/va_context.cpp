@@ -50,8 +50,9 @@ Ref<CLContext> create_context(VADisplay display, std::string_view device) {
     cl_int status = CL_SUCCESS;
     const CLNativeContext native(clCreateContext(properties.data(), 1, &id, nullptr, nullptr, &status));
     if (status == CL_SUCCESS) return CLContext::adopt(native.native(), id);
-    log(LogLevel::Warning, format("{} refuses a context with the VA display ({}), so it has no Intel route",
-                                  chosen->info().name, cl_error_name(status)));
+    log(LogLevel::Warning,
+        formatted("{} refuses a context with the VA display ({}), so it has no Intel route",
+                  chosen->info().name, cl_error_name(status)));
     return CLContext::create(chosen);
 }
 

@@ -109,9 +109,9 @@ bool Aggregator::wait(Lock& lock, const std::function<bool(SideInput&)>& settle,
             warn_at.reset();
             lock.unlock();
             post_warning(element_,
-                         format("still waiting for {}; each input needs a thread of its own, so put "
-                                "a queue after a tee or a demuxer",
-                                join(awaited, " and ")));
+                         formatted("still waiting for {}; each input needs a thread of its own, so put "
+                                   "a queue after a tee or a demuxer",
+                                   join(awaited, " and ")));
             lock.lock();
         } else {
             changed_.wait_for(lock, give_up ? tick : long_wait);

@@ -37,8 +37,8 @@ GType type_for(const CLImageHandler& handler) {
     std::vector<Parameter> parameters = handler.parameters();
     std::string key;
     for (const Parameter& p : parameters)
-        key += format("{} {} {} {} {} {}\n", p.name, static_cast<int>(p.type), p.accepts(),
-                      to_string(p.initial), p.live, p.help);
+        key += formatted("{} {} {} {} {} {}\n", p.name, static_cast<int>(p.type), p.accepts(),
+                         to_string(p.initial), p.live, p.help);
     static std::mutex mutex;
     static std::map<std::string, GType> types;
     const std::scoped_lock lock(mutex);
@@ -48,8 +48,8 @@ GType type_for(const CLImageHandler& handler) {
                          .class_init = init_class,
                          .class_data = new std::vector(std::move(parameters)),
                          .instance_size = sizeof(Child)};
-    return type = g_type_register_static(GST_TYPE_OBJECT,
-                                         format("GstClumenHandlerChild{}", types.size()).c_str(), &info, {});
+    return type = g_type_register_static(
+               GST_TYPE_OBJECT, formatted("GstClumenHandlerChild{}", types.size()).c_str(), &info, {});
 }
 
 }  // namespace

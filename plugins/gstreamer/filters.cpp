@@ -57,7 +57,7 @@ void init_handler_class(gpointer type, gpointer /*data*/) {
             get_parameter(*recipe->links().front(), property, value);
     };
     install_parameters(object_class, info.parameters);
-    gst_element_class_set_metadata(GST_ELEMENT_CLASS(type), format("clumen {}", info.name).c_str(),
+    gst_element_class_set_metadata(GST_ELEMENT_CLASS(type), formatted("clumen {}", info.name).c_str(),
                                    classification, (info.summary.empty() ? info.name : info.summary).c_str(),
                                    author);
 }
@@ -72,7 +72,7 @@ bool register_element(GstPlugin* plugin, const std::string& word, GClassInitFunc
                       GInstanceInitFunc init, const HandlerInfo* info = nullptr) {
     if (word.empty()) return false;
     // The plug-in's other types have a second capital, so only an element can have this name.
-    const std::string type_name = format("GstClumen{}{}", g_ascii_toupper(word[0]), word.substr(1));
+    const std::string type_name = formatted("GstClumen{}{}", g_ascii_toupper(word[0]), word.substr(1));
     if (g_type_from_name(type_name.c_str())) return false;
     GTypeQuery base;
     g_type_query(base_element_type(), &base);
@@ -92,8 +92,8 @@ void register_filters(GstPlugin* plugin) {
         std::erase_if(word, [](char c) { return !g_ascii_isalnum(c); });
         if (!register_element(plugin, word, init_handler_class, init_handler, &info))
             log(LogLevel::Warning,
-                format("handler '{}' gets no element, as clumen{} is taken; name it in clumenfilter",
-                       info.name, word));
+                formatted("handler '{}' gets no element, as clumen{} is taken; name it in clumenfilter",
+                          info.name, word));
     }
 }
 

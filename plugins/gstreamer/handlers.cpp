@@ -28,7 +28,7 @@ void Handlers::replace(const std::string& description, const std::function<Ref<R
     Ref<Recipe> made;
     const std::string fault = failure_of([&] { made = make(); });
     if (!made && is_running(element_))
-        return post_warning(element_, format("{}; the old pipeline keeps running", fault));
+        return post_warning(element_, formatted("{}; the old pipeline keeps running", fault));
     {
         const std::scoped_lock lock(mutex_);
         description_ = description;

@@ -74,8 +74,8 @@ GParamSpec* describe(GObjectClass* type, const Parameter& parameter) {
     const bool is_text = parameter.type == Type::Text || parameter.type == Type::List ||
                          (parameter.type == Type::Choice && parameter.minimum < parameter.maximum);
     std::string help = parameter.help.empty() ? parameter.name : parameter.help;
-    if (is_text && parameter.type != Type::Text) help += format(" ({})", parameter.accepts());
-    if (is_number && !has_default(parameter)) help += format(" ({} = unset)", unset_number(parameter));
+    if (is_text && parameter.type != Type::Text) help += formatted(" ({})", parameter.accepts());
+    if (is_number && !has_default(parameter)) help += formatted(" ({} = unset)", unset_number(parameter));
     const auto flags = GParamFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING |
                                    (parameter.live && !is_text ? GST_PARAM_CONTROLLABLE : 0));
 
@@ -96,7 +96,7 @@ GParamSpec* describe(GObjectClass* type, const Parameter& parameter) {
     const int initial = choice_number(parameter, parameter.initial);
     if (parameter.type == Type::Switch && has_default(parameter))
         return g_param_spec_boolean(name.c_str(), nick, help.c_str(), initial, flags);
-    const GType choices = register_choices(format("{}-{}", G_OBJECT_CLASS_NAME(type), name), parameter);
+    const GType choices = register_choices(formatted("{}-{}", G_OBJECT_CLASS_NAME(type), name), parameter);
     return g_param_spec_enum(name.c_str(), nick, help.c_str(), choices, initial, flags);
 }
 
@@ -154,7 +154,7 @@ void set_parameter(GstElement* element, Link& link, GParamSpec* property, const 
         failure_of([&] { link.set(parameter.name, unset ? Value() : to_value(parameter, value)); });
     if (fault.empty()) return;
     if (element && is_running(element))
-        post_warning(element, format("{}; it keeps its value", fault));
+        post_warning(element, formatted("{}; it keeps its value", fault));
     else
         link.blame(parameter.name, fault);
 }

@@ -171,7 +171,7 @@ Pipeline Recipe::pipeline(const Ref<CLContext>& context, const Input& input,
     Registry registry = registry_;
     std::vector<std::string> names;
     for (const Ref<CLImageHandler>& handler : handlers(input)) {
-        names.push_back(format("#{}", names.size()));
+        names.push_back(formatted("#{}", names.size()));
         registry.add({.name = names.back(), .create = [handler](const HandlerInfo&) { return handler; }});
     }
     return {context, join(names, " ! "), options, registry};

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view prefix = "sink_";
 
 std::string name_of(unsigned number) {
-    return format("{}{}", prefix, number);
+    return formatted("{}{}", prefix, number);
 }
 
 bool is_free(GstElement* element, const Stream& stream, unsigned number) {

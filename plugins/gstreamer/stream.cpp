@@ -87,9 +87,9 @@ void Stream::check_framing(GstBuffer* buffer) {
         std::exchange(now_.misframed, true))
         return;
     post_warning(element_,
-                 format("a buffer has {0} bytes, but a frame of {1} has {2}, in rows of {3}; check "
-                        "the caps, and give filesrc blocksize={2}",
-                        size, to_string(video.format), video.layout.bytes, video.layout.planes[0].pitch));
+                 formatted("a buffer has {0} bytes, but a frame of {1} has {2}, in rows of {3}; check "
+                           "the caps, and give filesrc blocksize={2}",
+                           size, to_string(video.format), video.layout.bytes, video.layout.planes[0].pitch));
 }
 
 bool Stream::submit(GstBuffer* buffer, const Window& window) {

@@ -78,9 +78,9 @@ Error Stream::naming_inputs(const Error& error, const Input& input) const {
     std::vector<std::string> each;
     each.reserve(input.size());
     for (size_t i = 0; i < input.size(); ++i)
-        each.push_back(format("{} ({})", GST_PAD_NAME(i == 0 ? first_pad().get() : pads[i - 1].get()),
-                              to_string(input[i].format)));
-    return {error.code(), format("{}; the inputs are {}", error.what(), join(each, ", "))};
+        each.push_back(formatted("{} ({})", GST_PAD_NAME(i == 0 ? first_pad().get() : pads[i - 1].get()),
+                                 to_string(input[i].format)));
+    return {error.code(), formatted("{}; the inputs are {}", error.what(), join(each, ", "))};
 }
 
 bool Stream::propose_side_allocation(GstQuery* query) const {

@@ -56,7 +56,7 @@ void Stream::negotiate(const Input& input) {
             if (!now_.engine || error.code() == ErrorCode::Device ||
                 !handlers_.take_back(recipe, now_.engine->recipe()))
                 throw naming_inputs(error, input);
-            post_warning(element_, format("{}; the old pipeline keeps running", error.what()));
+            post_warning(element_, formatted("{}; the old pipeline keeps running", error.what()));
         }
     }
 }

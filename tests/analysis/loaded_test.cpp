@@ -35,7 +35,7 @@ TEST_F(LoadedAnalyzer, EachFaultIsNamedAndNothingIsWritten) {
     write_all({"in.y4m"}, noise_frames({"gray8", 32, 16}, 3));
     const std::string probe = analyze_with("tests/analysis/.libs/probe.so");
     const auto command = [](const std::string& chain) {
-        return format("clumen run -i in.y4m -o out.y4m -p '{}'", chain);
+        return formatted("clumen run -i in.y4m -o out.y4m -p '{}'", chain);
     };
     EXPECT_TRUE(refuses(command(probe + " analyzer-options=refuse"), 2, {"probe.so", "no model"}));
     EXPECT_TRUE(
@@ -48,12 +48,12 @@ TEST_F(LoadedAnalyzer, EachFaultIsNamedAndNothingIsWritten) {
 TEST_F(LoadedAnalyzer, CompareWaitsForFramesThatEitherSideHoldsBack) {
     write_all({"in.y4m"}, noise_frames({"gray8", 32, 16}, 9));
     const std::string holding =
-        format("'{} ! overlay labels=none style=pixelate'", analyze_with("tests/analysis/.libs/probe.so"));
+        formatted("'{} ! overlay labels=none style=pixelate'", analyze_with("tests/analysis/.libs/probe.so"));
     ASSERT_TRUE(
-        succeeds(format("clumen run -i in.y4m --compare -o same.y4m && "
-                        "clumen run -i in.y4m --compare -p {0} -o right.y4m && "
-                        "clumen run -i in.y4m --compare {0} -o left.y4m",
-                        holding)));
+        succeeds(formatted("clumen run -i in.y4m --compare -o same.y4m && "
+                           "clumen run -i in.y4m --compare -p {0} -o right.y4m && "
+                           "clumen run -i in.y4m --compare {0} -o left.y4m",
+                           holding)));
     EXPECT_EQ(read_all("same.y4m").size(), 9);
     EXPECT_EQ(load("right.y4m"), load("same.y4m"));
     EXPECT_EQ(load("left.y4m"), load("same.y4m"));
@@ -74,15 +74,15 @@ auto is_face_around(double x, double y, double size) {
 using FaceDetector = Sandbox;
 
 TEST_F(FaceDetector, FindsTheTownsPortraitsButNotOnceTheyAreHidden) {
-    ASSERT_TRUE(succeeds(format("{}/tools/scene/clumen-scene portraits=1 fov=55 pitch=-3 >town.raw",
-                                build_folder().string())));
+    ASSERT_TRUE(succeeds(formatted("{}/tools/scene/clumen-scene portraits=1 fov=55 pitch=-3 >town.raw",
+                                   build_folder().string())));
     const Frame town = read_all("town.raw", {.pixels = "rgbaf32", .width = 360, .height = 240}).at(0);
     EXPECT_THAT(found_by(faces(), town),
                 ElementsAre(is_face_around(87, 152, 34), is_face_around(297, 155, 36)));
     ASSERT_TRUE(
-        succeeds(format("clumen run -i town.raw --size 360x240 --format rgbaf32 -o hidden.raw "
-                        "-p '{} ! overlay style=pixelate'",
-                        faces())));
+        succeeds(formatted("clumen run -i town.raw --size 360x240 --format rgbaf32 -o hidden.raw "
+                           "-p '{} ! overlay style=pixelate'",
+                           faces())));
     EXPECT_THAT(
         found_by(faces(), read_all("hidden.raw", {.pixels = "rgbaf32", .width = 360, .height = 240}).at(0)),
         IsEmpty());

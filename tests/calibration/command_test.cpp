@@ -60,10 +60,10 @@ TEST_F(Calibrate, MakesATuningWithWhichIspGivesTheChartsColours) {
 TEST_F(Calibrate, FlagsBelongToThePictureBeforeThem) {
     write_all({"lamp.raw"}, {KnownCamera{.light = {0.9, 1, 0.3}, .angle = 3}.shoot()});
     write_all({"flat.raw"}, {KnownCamera{.shot = 0, .has_chart = false}.shoot()});
-    ASSERT_TRUE(
-        succeeds(command(format("-i lamp.raw --temperature 2800 --flat flat.raw -i day.raw {} --temperature "
-                                "6500 --preview seen.raw -o t.json",
-                                corners))));
+    ASSERT_TRUE(succeeds(
+        command(formatted("-i lamp.raw --temperature 2800 --flat flat.raw -i day.raw {} --temperature "
+                          "6500 --preview seen.raw -o t.json",
+                          corners))));
     const auto tuning = load_tuning("t.json");
     EXPECT_THAT(*tuning->black_level, testing::Each(0.0625));
     EXPECT_THAT(tuning->white_curve(2800), Pointwise(DoubleNear(0.01), {0.9, 0.3}));

@@ -29,9 +29,9 @@ TEST_F(CameraCommand, ListsCamerasAndTheirModes) {
 TEST_F(CameraCommand, RecordsEveryFrameByEitherKindOfMemory) {
     for (const char* memory : {"mmap", "dmabuf"}) {
         ASSERT_TRUE(succeeds(with_fake("") +
-                             format("clumen run -i /dev/video3 --size 50x30 --format NV12M --frames 25 "
-                                    "--camera-option memory={} -o out.raw",
-                                    memory)));
+                             formatted("clumen run -i /dev/video3 --size 50x30 --format NV12M --frames 25 "
+                                       "--camera-option memory={} -o out.raw",
+                                       memory)));
         const std::vector<Frame> frames = read_all("out.raw", {"nv12", 50, 30});
         ASSERT_EQ(frames.size(), 25U);
         for (int number = 0; const Frame& frame : frames) EXPECT_TRUE(shows_pattern(frame, number++));
@@ -95,7 +95,7 @@ TEST_F(CameraCommand, PrintsTheMediaCtlCommandThatMendsTheGraph) {
                        {fault, "media-ctl -d /dev/media1 " + remedy + "\n"});
     };
     const auto pads = [](const char* bus) {
-        return format(R"("csi":0[fmt:{0} field:none],"csi":1[fmt:{0} field:none]')", bus);
+        return formatted(R"("csi":0[fmt:{0} field:none],"csi":1[fmt:{0} field:none]')", bus);
     };
     const std::string link = R"(-l '"csi":1->"capture":0[1]')";
     EXPECT_TRUE(refused("unlinked", "", R"(the link from "csi":1 to "capture":0 is disabled)", link));

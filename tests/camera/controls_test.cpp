@@ -45,7 +45,7 @@ TEST_F(Controls, LandOnOneFrameWithOrWithoutStartEvents) {
 
 TEST_F(Controls, FramesTellTheTruthAfterDrops) {
     std::string scene;
-    for (int frame = 4; frame < 100; frame += 3) scene += format("lose={} ", frame);
+    for (int frame = 4; frame < 100; frame += 3) scene += formatted("lose={} ", frame);
     for (const char* events : {"", "no-events"}) {
         fake::reset(scene + events);
         steer({});

@@ -24,7 +24,7 @@ TEST_F(ClosedLoop, TheCommandFollowsTheLightWithTheSensorAlone) {
 }
 
 TEST_F(ClosedLoop, TheExampleOfAnotherStackSettles) {
-    const Outcome outcome = shell(format("'{}/tests/camera/own-camera'", build_folder().string()));
+    const Outcome outcome = shell(formatted("'{}/tests/camera/own-camera'", build_folder().string()));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     std::vector<double> levels;
     for (const std::string& line : split(trim(outcome.out), '\n'))

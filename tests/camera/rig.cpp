@@ -8,8 +8,8 @@
 namespace clumen::test {
 
 std::string Rig::with_fake(const std::string& scene) {
-    return format("export LD_PRELOAD='{}/tests/camera/.libs/fake-camera.so' FAKE_CAMERA='{}'; ",
-                  build_folder().string(), scene);
+    return formatted("export LD_PRELOAD='{}/tests/camera/.libs/fake-camera.so' FAKE_CAMERA='{}'; ",
+                     build_folder().string(), scene);
 }
 
 io::InputOptions camera_options(std::vector<std::string> settings) {
@@ -26,7 +26,7 @@ testing::AssertionResult shows_pattern(const Frame& frame, int64_t number) {
         for (int y = 0; y < shape.pixels.rows(plane, shape.height); ++y)
             for (size_t x = 0; x < shape.pixels.row_bytes(plane, shape.width); ++x)
                 if (frame.row(plane, y)[x] != fake::pattern(number, plane, x, y))
-                    return testing::AssertionFailure() << format(
+                    return testing::AssertionFailure() << formatted(
                                "frame {} differs at byte {} of row {} of plane {}", number, x, y, plane);
     return testing::AssertionSuccess();
 }
@@ -61,8 +61,8 @@ testing::AssertionResult recovers_from_dimming(const std::vector<Frame>& frames,
 
 testing::AssertionResult same_settings(const SensorSettings& actual, const SensorSettings& expected) {
     const auto text = [](const SensorSettings& settings) {
-        return format("{:.6g} s, gain {:.6g}, focus {:.6g}", settings.exposure.value_or(NAN),
-                      settings.gain.value_or(NAN), settings.focus.value_or(NAN));
+        return formatted("{:.6g} s, gain {:.6g}, focus {:.6g}", settings.exposure.value_or(NAN),
+                         settings.gain.value_or(NAN), settings.focus.value_or(NAN));
     };
     if (text(actual) == text(expected)) return testing::AssertionSuccess();
     return testing::AssertionFailure() << text(actual) << " instead of " << text(expected);

@@ -20,12 +20,12 @@ using Sample = std::shared_ptr<GstSample>;
 class Player {
 public:
     explicit Player(const std::string& description, bool reads_meta = false)
-        : pipeline_(
-              gst_parse_launch(format("clumensrc name=source {} ! appsink name=sink sync=false max-buffers=1 "
-                                      "enable-last-sample=false",
-                                      description)
-                                   .c_str(),
-                               nullptr)),
+        : pipeline_(gst_parse_launch(
+              formatted("clumensrc name=source {} ! appsink name=sink sync=false max-buffers=1 "
+                        "enable-last-sample=false",
+                        description)
+                  .c_str(),
+              nullptr)),
           source_(gst_bin_get_by_name(GST_BIN(pipeline_.get()), "source")),
           sink_(gst_bin_get_by_name(GST_BIN(pipeline_.get()), "sink")) {
         const auto offer_meta = [](GstPad*, GstPadProbeInfo* probe, gpointer) {
@@ -133,7 +133,7 @@ TEST_F(Source, LendsPaddedBuffersOnlyToAPeerThatReadsTheMeta) {
             fake::Inspection()->video(3).set_shape(reads_meta ? V4L2_PIX_FMT_NV12M : V4L2_PIX_FMT_NV12, 32,
                                                    32);
             const Player player(
-                format("device=/dev/video3 camera-options=memory={} ! video/x-raw,width=50", memory),
+                formatted("device=/dev/video3 camera-options=memory={} ! video/x-raw,width=50", memory),
                 reads_meta);
             for (int number = 0; number < 12; ++number) {
                 const Sample sample = player.pull();
@@ -156,7 +156,7 @@ TEST_F(Source, ImportsOfItsDmaBufsLastUntilItStops) {
     };
     const auto added_by = [&](const char* memory) {
         const int before = mappings();
-        const Player player(format("camera-options=memory={} ! clumenfilter qos=false", memory));
+        const Player player(formatted("camera-options=memory={} ! clumenfilter qos=false", memory));
         for (int number = 0; number < 24; ++number)
             EXPECT_TRUE(shows_pattern(frame_of(player.pull(), {"yuy2", 64, 48}), number));
         const int added = mappings() - before;
@@ -235,7 +235,7 @@ constexpr const char* chain = "clumenisp quality=fast exposure--max-digital-gain
 
 TEST_F(Source, ClosesTheLoopWithClumenisp) {
     fake::reset("dim=60");
-    const Player player(format("device=/dev/video2 ! {}", chain));
+    const Player player(formatted("device=/dev/video2 ! {}", chain));
     std::vector<Frame> frames(120);
     Sample sample;
     for (Frame& frame : frames) frame = frame_of(sample = player.pull(), {"nv12", 64, 48});
@@ -248,7 +248,7 @@ TEST_F(Source, ClosesTheLoopWithClumenisp) {
 }
 
 TEST_F(Source, SteersTheSimulatedSensor) {
-    const Player player(format(
+    const Player player(formatted(
         "device=sim:light=3 ! video/x-bayer,format=rggb10p,width=64,height=48,framerate=50/1 ! {}", chain));
     const double first = meta_of(player.pull(), "capture.exposure").value_or(0);
     for (int count = 0; count < 30; ++count) player.pull();

@@ -15,7 +15,7 @@ protected:
 
     /// Whether PoCL, told to keep its temporary files in `folder`, generated any code.
     static bool driver_compiled(const std::string& folder) {
-        return !shell(format("find {} -name parallel.bc", folder)).out.empty();
+        return !shell(formatted("find {} -name parallel.bc", folder)).out.empty();
     }
 
     static constexpr const char* job = "--size 16x8 --format gray8 -p 'adjust brightness=0.2'";
@@ -50,11 +50,12 @@ TEST_F(Compile, NoOutputReplacesAFileThatTheJobReads) {
     for (const char* file : {"./v.cl", "k.h"})
         for (const char* command :
              {"compile -o", "run --container raw -o", "run -o out --trace", "bench --trace"})
-            EXPECT_TRUE(refuses(format("clumen {} {} {}", command, file, flags), 2, {file, "also the input"}))
+            EXPECT_TRUE(
+                refuses(formatted("clumen {} {} {}", command, file, flags), 2, {file, "also the input"}))
                 << command;
-    EXPECT_TRUE(
-        refuses(format("clumen run {} --programs camera.bin -o camera.bin", flags), 2, {"also the input"}));
-    EXPECT_TRUE(refuses(format("clumen run {} -o out --trace ./out", flags), 2, {"both"}));
+    EXPECT_TRUE(refuses(formatted("clumen run {} --programs camera.bin -o camera.bin", flags), 2,
+                        {"also the input"}));
+    EXPECT_TRUE(refuses(formatted("clumen run {} -o out --trace ./out", flags), 2, {"both"}));
     EXPECT_EQ(load("v.cl"), stage);
 }
 
@@ -81,8 +82,8 @@ TEST_F(Compile, AnExportServesTheSameStageInAnotherFolder) {
         save(folder + "/k.h", "#define K 0.2f");
     }
     const std::string flags = "-i in.raw --size 16x8 --format gray8";
-    ASSERT_TRUE(succeeds(format("clumen compile {} -p 'kernel file=made/v.cl' -o camera.bin", flags)));
-    const std::string run = format(
+    ASSERT_TRUE(succeeds(formatted("clumen compile {} -p 'kernel file=made/v.cl' -o camera.bin", flags)));
+    const std::string run = formatted(
         "CLUMEN_CACHE_DIR= clumen run {} -p \"kernel file=$PWD/deployed/v.cl\" --programs camera.bin -o out",
         flags);
     EXPECT_TRUE(succeeds(run));
@@ -111,50 +112,51 @@ TEST_F(Compile, RefusesWrongUsage) {
     EXPECT_TRUE(refuses("clumen compile -i sim: -DX", 2, {"-D"}));
     EXPECT_TRUE(refuses("clumen compile a.cl --std 4", 2, {"--std", "1.2"}));
     EXPECT_TRUE(refuses("clumen compile none.cl -o out", 1, {"none.cl"}));
+    EXPECT_TRUE(refuses(formatted("clumen run -i in.raw {} -o out --programs a.cl", job), 1,
+                        {"a.cl", "not a clumen"}));
     EXPECT_TRUE(
-        refuses(format("clumen run -i in.raw {} -o out --programs a.cl", job), 1, {"a.cl", "not a clumen"}));
-    EXPECT_TRUE(refuses(format("clumen run -i in.raw {} -o out --trace in.raw", job), 2, {"also the input"}));
-    EXPECT_TRUE(refuses(format("clumen run -i in.raw {} -o out --trace out", job), 2, {"both"}));
+        refuses(formatted("clumen run -i in.raw {} -o out --trace in.raw", job), 2, {"also the input"}));
+    EXPECT_TRUE(refuses(formatted("clumen run -i in.raw {} -o out --trace out", job), 2, {"both"}));
 }
 
 TEST_F(Compile, AnExportStartsWithNoCompileByClumenOrTheDriver) {
     const std::string keep = "POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES=1";
     // The second export is of programs that came from the cache.
     for (int round = 0; round < 2; ++round)
-        ASSERT_TRUE(succeeds(format(
+        ASSERT_TRUE(succeeds(formatted(
             "CLUMEN_CACHE_DIR=made POCL_CACHE_DIR=$PWD/made{0} clumen compile {1} -o {0}.bin", round, job)));
     for (int round = 0; round < 2; ++round) {
         EXPECT_TRUE(succeeds(
-            format("CLUMEN_CACHE_DIR=camera POCL_CACHE_DIR=$PWD/camera{0} {1} clumen run -i in.raw {2} "
-                   "--programs {0}.bin -o out.raw",
-                   round, keep, job)));
+            formatted("CLUMEN_CACHE_DIR=camera POCL_CACHE_DIR=$PWD/camera{0} {1} clumen run -i in.raw {2} "
+                      "--programs {0}.bin -o out.raw",
+                      round, keep, job)));
         EXPECT_EQ(load("out.raw"), brightened);
         EXPECT_FALSE(std::filesystem::exists("camera"));
-        EXPECT_FALSE(driver_compiled(format("camera{}", round)));
+        EXPECT_FALSE(driver_compiled(formatted("camera{}", round)));
     }
     if (context()->device()->info().platform != "Portable Computing Language") return;
     // The cache's binary, read before the first launch, does leave PoCL something to compile.
     ASSERT_TRUE(succeeds(
-        format("CLUMEN_CACHE_DIR=made POCL_CACHE_DIR=$PWD/control {} clumen run -i in.raw {} -o out.raw",
-               keep, job)));
+        formatted("CLUMEN_CACHE_DIR=made POCL_CACHE_DIR=$PWD/control {} clumen run -i in.raw {} -o out.raw",
+                  keep, job)));
     EXPECT_TRUE(driver_compiled("control"));
 }
 
 TEST_F(Compile, EightColdProcessesAtOnceAllSucceed) {
     const std::string run =
-        format("CLUMEN_CACHE_DIR=cache POCL_CACHE_DIR=$PWD/driver clumen run -i in.raw {}", job);
+        formatted("CLUMEN_CACHE_DIR=cache POCL_CACHE_DIR=$PWD/driver clumen run -i in.raw {}", job);
     EXPECT_TRUE(succeeds(
-        format("for n in 1 2 3 4 5 6 7 8; do ({} -o $n.raw || echo $n failed >&2) & done; wait", run)));
-    for (int n = 1; n <= 8; ++n) EXPECT_EQ(load(format("{}.raw", n)), brightened);
+        formatted("for n in 1 2 3 4 5 6 7 8; do ({} -o $n.raw || echo $n failed >&2) & done; wait", run)));
+    for (int n = 1; n <= 8; ++n) EXPECT_EQ(load(formatted("{}.raw", n)), brightened);
     EXPECT_EQ(shell("ls -A cache | wc -l").out, "1\n");
-    const std::string next = shell(format("CLUMEN_LOG=debug {} -o out.raw", run)).err;
+    const std::string next = shell(formatted("CLUMEN_LOG=debug {} -o out.raw", run)).err;
     EXPECT_THAT(next, testing::AllOf(HasSubstr("came from the cache"), testing::Not(HasSubstr("compiled"))));
 }
 
 TEST_F(Compile, RunAndBenchWriteTraces) {
     for (const char* command : {"run -o out.raw --debug-launches", "bench --frames 2"}) {
         ASSERT_TRUE(
-            succeeds(format("rm -f trace.json; clumen {} -i in.raw {} --trace trace.json", command, job)));
+            succeeds(formatted("rm -f trace.json; clumen {} -i in.raw {} --trace trace.json", command, job)));
         std::vector<std::string> seen;
         const auto trace = nlohmann::json::parse(load("trace.json"));
         for (const auto& event : trace.at("traceEvents")) {

@@ -18,9 +18,9 @@ protected:
     /// Sends the command all of in.y4m but never ends its input, then signals it once `ready` holds.
     static Outcome signalled(const std::string& signal, const std::string& output, const std::string& ready) {
         return shell(
-            format("mkfifo pipe; exec 3<>pipe; (cat in.y4m >&3; while kill -0 $$ && ! {}; do sleep 0.05; "
-                   "done; kill -{} $$) 2>&- & exec env --default-signal clumen run -i pipe -o {}",
-                   ready, signal, output));
+            formatted("mkfifo pipe; exec 3<>pipe; (cat in.y4m >&3; while kill -0 $$ && ! {}; do sleep 0.05; "
+                      "done; kill -{} $$) 2>&- & exec env --default-signal clumen run -i pipe -o {}",
+                      ready, signal, output));
     }
 
     /// Holds once the command has a file open that is as long as in.y4m.
@@ -33,9 +33,9 @@ TEST_F(CommandFaults, EachOpenClCallThatFailsIsOneErrorAndLeavesTheOldOutput) {
     const auto run = [&](const std::string& failure) {
         save("out.y4m", "old");
         return shell(
-            format("OPENCL_LAYERS='{}/test-layer.so' CLUMEN_TEST_REPORT='{}' CLUMEN_TEST_FAILURE='{}' "
-                   "timeout 120 clumen run -i in.y4m --frames 3 -o out.y4m",
-                   stand_in_folder("layer").string(), report, failure));
+            formatted("OPENCL_LAYERS='{}/test-layer.so' CLUMEN_TEST_REPORT='{}' CLUMEN_TEST_FAILURE='{}' "
+                      "timeout 120 clumen run -i in.y4m --frames 3 -o out.y4m",
+                      stand_in_folder("layer").string(), report, failure));
     };
     const auto calls = [&] {
         EXPECT_THAT(load(report), testing::Not(HasSubstr("leaked")));
@@ -118,15 +118,15 @@ TEST_F(CommandFaults, CtrlCFinishesAPlayableVideo) {
     EXPECT_EQ(outcome.status, 128 + SIGINT);
     const size_t frames = read_all("out.mp4").size();
     EXPECT_GT(frames, 10U);
-    EXPECT_THAT(outcome.err, HasSubstr(format("ends after {} frames", frames)));
+    EXPECT_THAT(outcome.err, HasSubstr(formatted("ends after {} frames", frames)));
     EXPECT_THAT(warnings(), IsEmpty());
 }
 
 TEST_F(CommandFaults, AFullDiskIsAnErrorInEveryContainer) {
     for (const char* type : {"mp4", "mkv", "png", "jpg"})
         EXPECT_TRUE(
-            refuses(format("clumen run -i in.y4m --frames 1 --out-format {} --container {} -o /dev/full",
-                           type == std::string("png") ? "rgb" : "i420", type),
+            refuses(formatted("clumen run -i in.y4m --frames 1 --out-format {} --container {} -o /dev/full",
+                              type == std::string("png") ? "rgb" : "i420", type),
                     1, {"'/dev/full'", "No space left"}));
 }
 

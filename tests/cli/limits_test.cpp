@@ -28,7 +28,7 @@ protected:
 
     static testing::AssertionResult refuses_plan(const std::string& description, int status,
                                                  const std::vector<std::string>& words) {
-        return refuses(limited(format("plan --device cpu -i in.y4m -p '{}'", description)), status, words);
+        return refuses(limited(formatted("plan --device cpu -i in.y4m -p '{}'", description)), status, words);
     }
 };
 
@@ -73,9 +73,10 @@ TEST_F(PastALimit, OnNesting) {
     EXPECT_TRUE(refuses_plan("dewarp rig=deep.xml", 1, {"deep.xml", "DEPTH"}));
 #endif
     for (int level = 0; level < 300; ++level) {
-        save(format("{}.h", level), format("#include \"{}.h\"\n", level + 1));
+        save(formatted("{}.h", level), formatted("#include \"{}.h\"\n", level + 1));
         if (level < 40)
-            save(format("twice{}.h", level), repeated(format("#include \"twice{}.h\"\n", level + 1), 2));
+            save(formatted("twice{}.h", level),
+                 repeated(formatted("#include \"twice{}.h\"\n", level + 1), 2));
     }
     EXPECT_TRUE(refuses(limited("compile --device cpu 0.h"), 1, {"200 deep"}));
     EXPECT_TRUE(refuses(limited("compile --device cpu twice0.h"), 1, {"10000 includes"}));

@@ -19,7 +19,7 @@ const std::vector<std::string> odd_names{
 /// As a value in a pipeline string.
 std::string as_value(const std::string& text) {
     std::string value;
-    for (const char c : text) value += format("\\{}", c);
+    for (const char c : text) value += formatted("\\{}", c);
     return value;
 }
 
@@ -30,7 +30,7 @@ TEST_F(Names, OfInputsOutputsAndTablesMayHoldAnything) {
 #endif
     for (const std::string& name : odd_names) {
         std::filesystem::create_directories(name);
-        const std::string result = format("{0}/{0}{1}", name, extension);
+        const std::string result = formatted("{0}/{0}{1}", name, extension);
         write_all({name + extension}, {flat_frame({"gray8", 4, 2}, {200})});
         save(name + ".cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
         const ScopedVariable in("IN", name + extension);
@@ -63,12 +63,13 @@ TEST_F(Names, NoParameterButAKernelsFileReachesGeneratedSource) {
     replace_file(marker + ".cube", "TITLE \"" + marker + "\"\nLUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
     replace_file(
         marker + ".json",
-        format(R"({{"format": "clumen-rig", "version": 1, "comment": "{0}", "cameras": [{{"name": "{0}",
+        formatted(R"({{"format": "clumen-rig", "version": 1, "comment": "{0}", "cameras": [{{"name": "{0}",
                             "size": [64, 48], "lens": {{"model": "equidistant", "fov": 180}}}}]}})",
-               marker));
+                  marker));
     const Pipeline pipeline(
         context(),
-        format("overlay labels={0} name={0} ! lut3d file={0}.cube ! dewarp rig={0}.json camera={0}", marker));
+        formatted("overlay labels={0} name={0} ! lut3d file={0}.cube ! dewarp rig={0}.json camera={0}",
+                  marker));
     const PlanSummary plan = pipeline.explain({{"nv12", 64, 48}});
     ASSERT_FALSE(plan.steps.back().source.empty());
     for (const PlanSummary::Step& step : plan.steps)

@@ -13,7 +13,7 @@ protected:
 
     /// Passes if parts that start at frames 0, 1, 14 and 39, each with `more` flags, join to the whole.
     static testing::AssertionResult join_exactly(const std::string& job, const std::string& more = "") {
-        return succeeds(format(
+        return succeeds(formatted(
             "export CLUMEN_PLUGIN_PATH='{0}'; run() {{ clumen run {1} -o - \"$@\"; }}; run >whole && test -s "
             "whole && "
             "(run --frames 1 && run --start 1 --frames 13 {2} && run --start 00:00.56 --frames 25 {2} && "

@@ -64,8 +64,8 @@ TEST_F(RealData, ADngBringsItsOwnSettings) {
 TEST_F(RealData, VideosKeepEveryFrameAndItsTime) {
     for (const auto& [name, count] :
          {std::pair("shaky_walk_640x360.mp4", 246), {"static_people_768x576.avi", 80}}) {
-        const std::string path = format("data/video/{}", name);
-        ASSERT_TRUE(succeeds(format("clumen run -i {} -p 'crop width=32 height=32' -o out.mp4", path)));
+        const std::string path = formatted("data/video/{}", name);
+        ASSERT_TRUE(succeeds(formatted("clumen run -i {} -p 'crop width=32 height=32' -o out.mp4", path)));
         const auto times = milliseconds_of(read_all("out.mp4"));
         EXPECT_EQ(times.size(), count);
         EXPECT_EQ(times, milliseconds_of(read_all(path)));

@@ -51,7 +51,7 @@ TEST(Mesh, IsWorkedOutAgainOnlyWhenTheMapChanges) {
         const size_t before = mesh_runs();
         pipeline.set("custom", "amount", amount);
         pipeline.push(in);
-        const Frame fresh = run(format("custom amount={}", amount), in, {}, {}, with_barrel(true));
+        const Frame fresh = run(formatted("custom amount={}", amount), in, {}, {}, with_barrel(true));
         EXPECT_TRUE(same_pixels(pipeline.pull().value(), fresh));
         return mesh_runs() != before;
     };

@@ -32,7 +32,7 @@ int settling_time(int start, int end, double bound, const std::function<double(i
 
 TEST(ExposureLoop, FollowsFourStopsEitherWayWithinTenFramesAndDoesNotOscillate) {
     for (const auto& [from, to] : {std::pair(0, -4), {-4, 0}, {0, 4}, {4, 0}, {-1, -5}, {-5, -1}}) {
-        const std::string scene = format("light={},light@25={}", from, to);
+        const std::string scene = formatted("light={},light@25={}", from, to);
         Camera camera(scene);
         // What is right after the step is what was right before it, scaled.
         const double exposure = camera.exposure(24) * std::exp2(from - to);
@@ -49,8 +49,8 @@ TEST(ExposureLoop, FollowsFourStopsEitherWayWithinTenFramesAndDoesNotOscillate) 
                 EXPECT_NEAR(error(n), error(45), 0.02) << scene << " moves at " << n;
         }
         RecordProperty(scene,
-                       format("sensor {} frames, picture {}", settling_time(25, 70, 0.05, sensor_error),
-                              settling_time(25, 70, 0.05, picture_error)));
+                       formatted("sensor {} frames, picture {}", settling_time(25, 70, 0.05, sensor_error),
+                                 settling_time(25, 70, 0.05, picture_error)));
     }
 }
 
@@ -77,7 +77,7 @@ TEST(ExposureLoop, CompensationAndDigitalGainGoPastWhatTheSensorGives) {
 TEST(ExposureLoop, TheSensorAllowsForAFixedDigitalGain) {
     const double usual = patch_level(Camera("").frame(30), 20);
     for (const double gain : {2.0, 4.0}) {
-        Camera camera("", format("white-balance ! exposure digital-gain={}", gain));
+        Camera camera("", formatted("white-balance ! exposure digital-gain={}", gain));
         for (int n = 20; n < 30; ++n) EXPECT_NEAR(patch_level(camera.frame(n), 20) / usual, 1, 0.05) << gain;
         EXPECT_EQ(camera.value(30, keys::digital_gain), gain);
     }
@@ -102,20 +102,20 @@ double banding(Camera& camera, int number) {
 TEST(ExposureLoop, CancelsFlicker) {
     // At 30 frames a second, the bands of 60 Hz stand still, where two frames cannot show them.
     for (const int mains : {50, 60}) {
-        const std::string scene = format("light=-1.5,flicker={}", mains);
+        const std::string scene = formatted("light=-1.5,flicker={}", mains);
         const Rational rate{mains == 50 ? 30 : 25, 1};
         Camera banded(scene, "white-balance ! exposure", rate);
-        Camera clean(scene, format("white-balance ! exposure flicker={}", mains), rate);
+        Camera clean(scene, formatted("white-balance ! exposure flicker={}", mains), rate);
         EXPECT_GT(banding(banded, 25), 0.02) << mains;
         EXPECT_LT(banding(clean, 25), 0.003) << mains;
         EXPECT_NEAR(clean.value(25, keys::exposure_level), 0.18, 0.005);
-        RecordProperty(scene, format("{:.4f} to {:.4f}", banding(banded, 25), banding(clean, 25)));
+        RecordProperty(scene, formatted("{:.4f} to {:.4f}", banding(banded, 25), banding(clean, 25)));
     }
 }
 
 TEST(WhiteBalanceLoop, SettlesSmoothlyBetweenTungstenAndDaylight) {
     for (const auto& [from, to] : {std::pair(2800, 6500), {6500, 2800}}) {
-        Camera camera(format("temperature={},temperature@20={}", from, to));
+        Camera camera(formatted("temperature={},temperature@20={}", from, to));
         const auto cast = [&](int n, double kelvin) {
             return colour_cast(camera.frame(n).metadata.at(keys::white_balance_gains),
                                io::SensorModel().white_at(kelvin));
@@ -127,9 +127,9 @@ TEST(WhiteBalanceLoop, SettlesSmoothlyBetweenTungstenAndDaylight) {
             EXPECT_THAT(error(n - 1) - error(n), testing::AllOf(testing::Gt(-0.05), testing::Lt(4)));
         EXPECT_NEAR(camera.value(69, keys::temperature), to, 1000);
         RecordProperty(
-            format("to {}", to),
-            format("{:.1f} degrees; 2 in {} frames; {:.2f} and {:.0f} K at the end", error(20),
-                   settling_time(20, 70, 2, error), error(69), camera.value(69, keys::temperature)));
+            formatted("to {}", to),
+            formatted("{:.1f} degrees; 2 in {} frames; {:.2f} and {:.0f} K at the end", error(20),
+                      settling_time(20, 70, 2, error), error(69), camera.value(69, keys::temperature)));
     }
 }
 
@@ -138,15 +138,15 @@ constexpr auto focused = static_cast<double>(FocusState::Focused);
 TEST(FocusLoop, FindsThePeakAndAgainWhenTheSubjectMoves) {
     for (const auto& [first, second, light] :
          {std::array{0.62, 0.2, 0.0}, {0.0, 1.0, 0.0}, {0.9, 0.75, -5.0}}) {
-        const std::string scene = format("focus={},focus@60={},light={}", first, second, light);
+        const std::string scene = formatted("focus={},focus@60={},light={}", first, second, light);
         Camera camera(scene);
         for (const auto& [start, subject] : {std::pair(0, first), {60, second}}) {
             const std::function error = [&, peak = subject](int n) { return camera.lens(n) - peak; };
             EXPECT_LE(settling_time(start, start + 60, 0.01, error), 50) << scene;
             EXPECT_EQ(camera.value(start + 59, keys::focus_state), focused) << scene;
-            RecordProperty(format("{} from {}", scene, start),
-                           format("{} frames, {:.4f} off", settling_time(start, start + 60, 0.01, error),
-                                  error(start + 59)));
+            RecordProperty(formatted("{} from {}", scene, start),
+                           formatted("{} frames, {:.4f} off", settling_time(start, start + 60, 0.01, error),
+                                     error(start + 59)));
         }
     }
 }

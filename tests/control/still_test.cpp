@@ -183,7 +183,7 @@ TEST(Control, BalancesAndExposesARealChartShotThreeStopsTooDark) {
 TEST(Control, CanMeasureAfterAStageThatReadsATable) {
     const TuningFile tuning(R"("shading_grid": {"columns": 2, "rows": 2, "tables": [
         {"temperature": 5000, "red": [2, 2, 2, 2], "green": [1, 1, 1, 1], "blue": [1, 1, 1, 1]}]})");
-    const Frame result = run(format("lens-shading{0} ! white-balance{0}", tuning.parameter()),
+    const Frame result = run(formatted("lens-shading{0} ! white-balance{0}", tuning.parameter()),
                              photograph(chart_on_grey, daylight));
     EXPECT_LT(colour_cast(result.metadata.at(keys::white_balance_gains), {0.9, 0.95, 0.65}), 0.5);
 }
@@ -234,7 +234,7 @@ TEST(Control, ALockOutlastsANewPlanAFlushAndAnExplanationButNotItsMode) {
     const Frame first = photograph(chart_on_grey, {0.15, 0.3, 0.2});
     const Frame later = photograph(chart_on_grey, {0.2, 0.15, 0.06});
     for (const char* start : {"locked", "auto"}) {
-        Pipeline pipeline(context(), format("white-balance mode={0} ! exposure mode={0}", start));
+        Pipeline pipeline(context(), formatted("white-balance mode={0} ! exposure mode={0}", start));
         const auto set_modes = [&](const char* mode) {
             pipeline.set({{"white-balance", "mode", mode}, {"exposure", "mode", mode}});
         };

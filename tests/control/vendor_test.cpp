@@ -10,7 +10,7 @@ namespace clumen::test {
 namespace {
 
 std::string algorithm(const char* file, const std::string& options = "") {
-    return format(" algorithm='{}' algorithm-options='{}'", (build_folder() / file).string(), options);
+    return formatted(" algorithm='{}' algorithm-options='{}'", (build_folder() / file).string(), options);
 }
 
 std::string example(const std::string& options = "") {
@@ -23,7 +23,7 @@ std::string faulty(const std::string& options = "") {
 
 TEST(VendorAlgorithm, TheExampleClosesAllThreeLoops) {
     Camera camera("light=-3,focus=0.5,temperature=3000",
-                  format("white-balance{0} ! exposure{0} ! focus{0}", example("0.1")));
+                  formatted("white-balance{0} ! exposure{0} ! focus{0}", example("0.1")));
     const ref::Plane picture = ref::read_codes(camera.frame(45)).at(0);
     std::array<double, 4> means{};
     for (int y = 0; y < 360; ++y)
@@ -34,7 +34,7 @@ TEST(VendorAlgorithm, TheExampleClosesAllThreeLoops) {
 }
 
 TEST(VendorAlgorithm, HandlersShareOneStateForEachStreamAndRequestsAreKeptInRange) {
-    Camera camera("", format("white-balance{0} ! exposure{0}", faulty()));
+    Camera camera("", formatted("white-balance{0} ! exposure{0}", faulty()));
     EXPECT_EQ(camera.value(3, keys::white_balance_gains), 7);
     EXPECT_EQ(camera.value(3, keys::digital_gain), 8);
     EXPECT_NEAR(camera.exposure(3), 16.0 / 30, 1e-3);
@@ -59,7 +59,8 @@ TEST(VendorAlgorithm, KeepsToTheUsersLimitsAndCompensation) {
 TEST(VendorAlgorithm, WarnsOfSettingsThatItCannotBeGiven) {
     const CapturedLog log;
     const Camera camera(
-        "", format("exposure flicker=50 metering=spot max-gain=2{0} ! focus region=0,0,1,1{0}", example()));
+        "",
+        formatted("exposure flicker=50 metering=spot max-gain=2{0} ! focus region=0,0,1,1{0}", example()));
     using testing::StartsWith;
     EXPECT_THAT(log.messages(LogLevel::Warning),
                 testing::ElementsAre(StartsWith("exposure: metering has no effect"),

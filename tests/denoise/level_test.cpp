@@ -24,7 +24,7 @@ TEST(NoiseLevel, CostsLittleAgainstTheTrueOneFrom5To40) {
     for (const double sigma : {5, 15, 40}) {
         const Frame noisy = shot(large_video, landscape, sigma);
         const Frame guessed = run("denoise", noisy);
-        const Frame told = run(format("denoise sigma={}", sigma), noisy);
+        const Frame told = run(formatted("denoise sigma={}", sigma), noisy);
         EXPECT_THAT(guessed.metadata.at("denoise.sigma"), Each(about(sigma)));
         EXPECT_LT(decibels_better(error_from(landscape, told), error_from(landscape, guessed)), 0.3) << sigma;
     }

@@ -8,7 +8,7 @@ namespace {
 
 /// One size spans a CPU's tiles each way.
 Check denoising(PixelFormat pixels, bool best) {
-    return {.pipeline = format("denoise sigma=50 quality={}", best ? "best" : "fast"),
+    return {.pipeline = formatted("denoise sigma=50 quality={}", best ? "best" : "fast"),
             .input = {pixels},
             .output = {pixels},
             .reference = [=](const ref::Image& in) { return ref::denoise(in, 50, best); },

@@ -22,7 +22,9 @@ Scene still(int /*frame*/) {
 
 class TemporalDenoise : public testing::TestWithParam<const char*> {
 protected:
-    static std::string handler() { return format("temporal-denoise sigma={} quality={}", sigma, GetParam()); }
+    static std::string handler() {
+        return formatted("temporal-denoise sigma={} quality={}", sigma, GetParam());
+    }
     static Frame alone(const Frame& frame) { return run(handler(), frame); }
 };
 

@@ -67,7 +67,7 @@ std::string as_file(std::string_view bytes) {
     require(ftruncate(descriptor, 0) == 0 &&
                 pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes),
             "the input fits in memory");
-    return format("/proc/self/fd/{}", descriptor);
+    return formatted("/proc/self/fd/{}", descriptor);
 }
 
 void read_to_end(const std::unique_ptr<io::Reader>& reader) {

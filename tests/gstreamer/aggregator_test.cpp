@@ -196,9 +196,9 @@ TEST_F(Aggregation, ALateLiveInputRepeatsItsFrameOnceTheClockSaysSo) {
 
 TEST_F(Aggregation, AfterASeekEveryFrameIsPairedWithItsOwn) {
     Bin bin(
-        format("clumenplus ! fakesink name=end videotestsrc name=a ! {0} ! queue ! it.sink_0 "
-               "videotestsrc name=b ! {0} ! queue ! it.sink_1",
-               Rig::gray_caps()));
+        formatted("clumenplus ! fakesink name=end videotestsrc name=a ! {0} ! queue ! it.sink_0 "
+                  "videotestsrc name=b ! {0} ! queue ! it.sink_1",
+                  Rig::gray_caps()));
     number_frames(bin, "a", 1);
     number_frames(bin, "b", 2);
     Collector end(bin);

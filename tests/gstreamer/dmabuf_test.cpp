@@ -11,8 +11,8 @@ const FrameFormat buffer_shape{"nv12", 64, 48};
 
 /// In the spelling of the GStreamer at hand.
 std::string dmabuf_caps(const std::string& modifier = "") {
-    return format("video/x-raw(memory:DMABuf),format={},width=64,height=48,framerate=25/1",
-                  GST_CHECK_VERSION(1, 24, 0) ? "DMA_DRM,drm-format=NV12" + modifier : "NV12");
+    return formatted("video/x-raw(memory:DMABuf),format={},width=64,height=48,framerate=25/1",
+                     GST_CHECK_VERSION(1, 24, 0) ? "DMA_DRM,drm-format=NV12" + modifier : "NV12");
 }
 
 GstMemory* allocate_dma_buf(GstAllocator* /*self*/, gsize size, GstAllocationParams* /*params*/) {

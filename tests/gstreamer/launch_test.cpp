@@ -15,8 +15,9 @@ class Launch : public Elements {
 protected:
     /// Runs a shell script in an empty folder, and returns all that it prints.
     std::string shell(const std::string& script, int wanted_status = 0) const {
-        const Outcome outcome = test::shell(
-            format("ln -sfn '{}' data && (set -e; {}) 2>&1", data_folder.string(), script), folder_.path());
+        const Outcome outcome =
+            test::shell(formatted("ln -sfn '{}' data && (set -e; {}) 2>&1", data_folder.string(), script),
+                        folder_.path());
         EXPECT_EQ(outcome.status, wanted_status) << script << '\n' << outcome.out;
         return outcome.out;
     }
@@ -62,7 +63,7 @@ TEST_F(Launch, TheRegistryNoticesLoadableHandlersComeAndGo) {
 TEST_F(Launch, LeaksNothing) {
     const std::string tracer =
         "GST_TRACERS=leaks GST_DEBUG=GST_TRACER:7 G_DEBUG=fatal-criticals gst-launch-1.0 -q ";
-    const std::string source = format("videotestsrc num-buffers=20 ! {} ! ", Rig::gray_caps());
+    const std::string source = formatted("videotestsrc num-buffers=20 ! {} ! ", Rig::gray_caps());
     const std::string printed =
         shell(tracer + source +
               "clumenfilter pipeline='total name=t ! time-shift frames=1' ! queue ! "
@@ -75,7 +76,7 @@ TEST_F(Launch, LeaksNothing) {
 
 TEST_F(Launch, SeveralInputsLeakNothingHoweverTheyEnd) {
     const auto launch = [](const std::string& first, const std::string& second) {
-        return format(
+        return formatted(
             "GST_TRACERS=leaks GST_DEBUG=GST_TRACER:7 G_DEBUG=fatal-criticals gst-launch-1.0 -q "
             "clumenplus name=it ! fakesink videotestsrc {0} ! {2} ! it.sink_0 videotestsrc {1} ! {2} ! "
             "it.sink_1",
@@ -89,9 +90,9 @@ TEST_F(Launch, SeveralInputsLeakNothingHoweverTheyEnd) {
 }
 
 TEST_F(Launch, LogsEachRouteOnce) {
-    EXPECT_EQ(shell(format("GST_DEBUG=clumen:4 gst-launch-1.0 -q videotestsrc num-buffers=3 ! {} ! "
-                           "clumenfilter ! fakesink 2>&1 | grep -o '[a-z]* route: system'",
-                           Rig::gray_caps())),
+    EXPECT_EQ(shell(formatted("GST_DEBUG=clumen:4 gst-launch-1.0 -q videotestsrc num-buffers=3 ! {} ! "
+                              "clumenfilter ! fakesink 2>&1 | grep -o '[a-z]* route: system'",
+                              Rig::gray_caps())),
               "input route: system\noutput route: system\n");
 }
 

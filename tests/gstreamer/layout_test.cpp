@@ -82,8 +82,8 @@ TEST_F(Layout, ACropMetaIsAppliedAtAnyOriginAndThenDropped) {
         Owned<GstBuffer> buffer = view(stored, GST_VIDEO_FORMAT_NV12);
         add_crop(buffer.get(), x, y, width, 8);
         rig.push(std::move(buffer));
-        EXPECT_TRUE(same_pixels(rig.pull("nv12"),
-                                expected(format("crop x={} y={} width={} height=8", x, y, width), stored)));
+        EXPECT_TRUE(same_pixels(
+            rig.pull("nv12"), expected(formatted("crop x={} y={} width={} height=8", x, y, width), stored)));
     }
     const Frame red = paint({"rggb8", 16, 8}, [](int, int x, int y) { return x % 2 + y % 2 == 0 ? 255 : 0; });
     Owned<GstBuffer> buffer = view(red, GST_VIDEO_FORMAT_GRAY8);
@@ -116,8 +116,9 @@ TEST_F(Layout, ABufferThatCannotHoldItsPictureIsAnError) {
 
 TEST_F(Layout, BytesThatAreNotCutIntoFramesGetOneWarningWithTheBlockSize) {
     for (const int bytes : {100, 128, 256}) {
-        Bin bin(format("filesrc location=/dev/zero num-buffers=3 blocksize={} ! {} ! clumenfilter ! fakesink",
-                       bytes, Rig::gray_caps()));
+        Bin bin(
+            formatted("filesrc location=/dev/zero num-buffers=3 blocksize={} ! {} ! clumenfilter ! fakesink",
+                      bytes, Rig::gray_caps()));
         EXPECT_EQ(bin.play().empty(), bytes >= 128);
         const std::vector<std::string> warnings = bin.texts(GST_MESSAGE_WARNING);
         EXPECT_EQ(warnings.size(), bytes == 128 ? 0 : 1);

@@ -39,7 +39,7 @@ TEST_F(Neighbours, AnElementBetweenThemCanReadAndWriteDeviceMemory) {
 
 TEST_F(Neighbours, BranchesShareTheContextAndATeeGetsHostMemoryIfOneBranchNeedsIt) {
     const std::string start =
-        format("videotestsrc num-buffers=3 ! {} ! clumentotal name=it ! tee name=t ", Rig::gray_caps());
+        formatted("videotestsrc num-buffers=3 ! {} ! clumentotal name=it ! tee name=t ", Rig::gray_caps());
     const std::string branch = "t. ! queue ! clumentotal ! fakesink ";
     const auto route = [&](const std::string& other) {
         forget_calls();
@@ -49,9 +49,9 @@ TEST_F(Neighbours, BranchesShareTheContextAndATeeGetsHostMemoryIfOneBranchNeedsI
         return get(bin.it(), "output-route");
     };
     EXPECT_EQ(route(branch), "device");
-    EXPECT_EQ(route(format("t. ! queue ! videoflip method=1 ! fakesink videotestsrc num-buffers=1 ! {} ! "
-                           "clumentotal ! fakesink",
-                           Rig::gray_caps())),
+    EXPECT_EQ(route(formatted("t. ! queue ! videoflip method=1 ! fakesink videotestsrc num-buffers=1 ! {} ! "
+                              "clumentotal ! fakesink",
+                              Rig::gray_caps())),
               "system");
 }
 

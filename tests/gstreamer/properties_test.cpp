@@ -67,7 +67,7 @@ TEST_F(Properties, EveryKindCanBeSetReadAndUnset) {
                                                  {"gains", "1,2,3", "< 1, 2, 3 >", ""}}) {
         set(rig.it(), name, text);
         EXPECT_EQ(get(rig.it(), name), text);
-        EXPECT_EQ(settings_of(rig), format("{}={};", name, noted));
+        EXPECT_EQ(settings_of(rig), formatted("{}={};", name, noted));
         set(rig.it(), name, unset);
         EXPECT_EQ(get(rig.it(), name), unset);
         EXPECT_EQ(settings_of(rig), "") << name;
@@ -131,13 +131,13 @@ TEST_F(Properties, AKernelsChildHasThoseOfItsFile) {
     const TemporaryFolder folder;
     const auto write = [&](const std::string& parameter) {
         std::string file = folder.path() / (parameter + ".cl");
-        std::ofstream(file) << format(
+        std::ofstream(file) << formatted(
             "// clumen: point pixels=each\n// clumen: param name={0} default=1 min=0 max=9\n"
             "INLINE floatv f(floatv in, Here at, float {0}) {{ return in * {0}; }}\n",
             parameter);
         return file;
     };
-    Rig rig(format("clumenkernel file={} kernel::my_gain=2", write("my_gain")));
+    Rig rig(formatted("clumenkernel file={} kernel::my_gain=2", write("my_gain")));
     rig.push_gray(10);
     set(rig.it(), "file", write("factor"));
     set(rig.it(), "kernel::factor", "3");
@@ -151,7 +151,7 @@ TEST_F(Properties, AKernelsChildHasThoseOfItsFile) {
     EXPECT_THAT(rig.codes(), ElementsAre(30));
     EXPECT_THAT(rig.texts(GST_MESSAGE_WARNING), testing::Contains(HasSubstr("nonsense")));
 
-    const Rig given(format("clumenfilter pipeline=\"kernel file={} factor=4\"", write("factor")), "");
+    const Rig given(formatted("clumenfilter pipeline=\"kernel file={} factor=4\"", write("factor")), "");
     EXPECT_EQ(get(given.it(), "kernel::factor"), "4");
 }
 
@@ -203,7 +203,8 @@ TEST_F(Properties, ABadStringWhilePlayingWarnsAndKeepsTheOldOneWithItsHistory) {
 
 TEST_F(Properties, ABadSettingAtTheStartIsABusErrorUntilItIsMended) {
     const auto line = [](const std::string& element) {
-        return format("videotestsrc num-buffers=1 ! {} ! {} name=it ! fakesink", Rig::gray_caps(), element);
+        return formatted("videotestsrc num-buffers=1 ! {} ! {} name=it ! fakesink", Rig::gray_caps(),
+                         element);
     };
     EXPECT_THAT(Bin(line("clumenfilter pipeline=\"sharpen amont=1\"")).play(),
                 HasSubstr("did you mean 'amount'"));

@@ -17,8 +17,8 @@ Frame with_spot() {
 }
 
 std::string analyze(const std::string& more = "") {
-    return format("clumenanalyze analyzer={} {}", (build_folder() / "tests/analysis/.libs/probe.so").string(),
-                  more);
+    return formatted("clumenanalyze analyzer={} {}",
+                     (build_folder() / "tests/analysis/.libs/probe.so").string(), more);
 }
 
 std::vector<std::string> regions_on(GstBuffer* buffer) {
@@ -26,8 +26,8 @@ std::vector<std::string> regions_on(GstBuffer* buffer) {
     gpointer cursor = nullptr;
     while (auto* meta = reinterpret_cast<GstVideoRegionOfInterestMeta*>(gst_buffer_iterate_meta_filtered(
                buffer, &cursor, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-        all.push_back(format("{} {}: {},{} {}x{}", g_quark_to_string(meta->roi_type), meta->id, meta->x,
-                             meta->y, meta->w, meta->h));
+        all.push_back(formatted("{} {}: {},{} {}x{}", g_quark_to_string(meta->roi_type), meta->id, meta->x,
+                                meta->y, meta->w, meta->h));
         for (const GList* each = meta->params; each; each = each->next)
             all.back() += " " + gst::take_text(gst_structure_to_string(GST_STRUCTURE(each->data)));
     }
@@ -36,9 +36,9 @@ std::vector<std::string> regions_on(GstBuffer* buffer) {
 
 TEST_F(Regions, ThoseFoundJoinUpstreamsAndAllFollowLaterElements) {
     const auto after = [](const std::string& scaler) {
-        Rig rig(
-            format("{} ! {} ! video/x-raw,width=32,height=16 ! clumenrotate", analyze("wait=always"), scaler),
-            region_caps);
+        Rig rig(formatted("{} ! {} ! video/x-raw,width=32,height=16 ! clumenrotate", analyze("wait=always"),
+                          scaler),
+                region_caps);
         Owned<GstBuffer> buffer = to_buffer(with_spot(), region_caps);
         auto* theirs = gst_buffer_add_video_region_of_interest_meta(buffer.get(), "car", 2, 4, 6, 8);
         theirs->id = 7;
@@ -74,9 +74,9 @@ TEST_F(Regions, ALiveSourceIsNotStalledAndItsUnexaminedFramesAreHidden) {
     const TemporaryFolder folder;
     const auto gate = folder.path() / "gate";
     replace_file(gate, "");
-    Rig rig(
-        analyze(format("analyzer-options=\"until {}\"", gate.string())) + " ! clumenoverlay style=pixelate",
-        region_caps);
+    Rig rig(analyze(formatted("analyzer-options=\"until {}\"", gate.string())) +
+                " ! clumenoverlay style=pixelate",
+            region_caps);
     const Frame frame = with_spot();
     for (int i = 0; i < 6; ++i) rig.push(frame);
     const Frame first = rig.pull("gray8");

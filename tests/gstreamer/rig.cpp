@@ -68,8 +68,8 @@ void Elements::SetUp() {
 }
 
 std::string raw_caps(const std::string& name, int width, int height, const std::string& more) {
-    return format("video/x-{},format={},width={},height={},framerate=25/1{}",
-                  g_ascii_islower(name[0]) ? "bayer" : "raw", name, width, height, more);
+    return formatted("video/x-{},format={},width={},height={},framerate=25/1{}",
+                     g_ascii_islower(name[0]) ? "bayer" : "raw", name, width, height, more);
 }
 
 Owned<GstBuffer> to_buffer(const Frame& frame, const std::string& caps, int number) {

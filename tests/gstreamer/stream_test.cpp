@@ -118,7 +118,7 @@ TEST_P(Streaming, EventsKeepTheirPlaceAmongHeldFrames) {
 }
 
 TEST_P(Streaming, SeeksWhilePausedAndWhilePlaying) {
-    Bin bin(format("videotestsrc ! {} ! clumentimeshift ! fakesink name=it sync=true", Rig::gray_caps()));
+    Bin bin(formatted("videotestsrc ! {} ! clumentimeshift ! fakesink name=it sync=true", Rig::gray_caps()));
     for (const GstState state : {GST_STATE_PAUSED, GST_STATE_PLAYING, GST_STATE_PAUSED}) {
         gst_element_set_state(bin.native(), state);
         for (const int frame : {-1, 50, 10, 90}) {
@@ -140,7 +140,7 @@ TEST_P(Streaming, SeeksWhilePausedAndWhilePlaying) {
 
 TEST_P(Streaming, DropsLateFramesUnlessToldNotTo) {
     for (const bool qos : {true, false}) {
-        Rig rig(format("clumenfilter qos={}", qos));
+        Rig rig(formatted("clumenfilter qos={}", qos));
         rig.push_gray(0);
         rig.pull();
         gst_harness_push_upstream_event(rig.harness,
@@ -164,7 +164,7 @@ TEST_P(Streaming, MetasAreKeptAndRegionsFollowTheGeometry) {
         const Owned<GstBuffer> out = rig.pull();
         EXPECT_TRUE(gst_buffer_get_reference_timestamp_meta(out.get(), nullptr));
         const auto* region = gst_buffer_get_video_region_of_interest_meta_id(out.get(), 0);
-        return region ? format("{},{} {}x{}", region->x, region->y, region->w, region->h) : "none";
+        return region ? formatted("{},{} {}x{}", region->x, region->y, region->w, region->h) : "none";
     };
     EXPECT_EQ(region_after("clumentimeshift"), "4,2 8x4");
     EXPECT_EQ(region_after("clumenscale width=8"), "2,1 4x2");
@@ -207,7 +207,7 @@ TEST_P(Streaming, AnotherThreadMayChangeAnythingAtAnyTime) {
 }
 
 TEST_P(Streaming, StartingAndStoppingLeavesNothingBehind) {
-    Bin bin(format("videotestsrc ! {} ! clumentimeshift ! clumentotal ! fakesink", Rig::gray_caps()));
+    Bin bin(formatted("videotestsrc ! {} ! clumentimeshift ! clumentotal ! fakesink", Rig::gray_caps()));
     ptrdiff_t files = 0;
     for (int n = 0; n < 10; ++n) {
         gst_element_set_state(bin.native(), GST_STATE_PLAYING);

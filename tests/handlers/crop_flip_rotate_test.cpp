@@ -8,7 +8,7 @@ namespace {
 const FrameFormat left_sited{.pixels = "nv12", .color = {.siting = ChromaSiting::Left}};
 
 Check cropping(const FrameFormat& input, int x, int y) {
-    return viewing(format("crop x={} y={}", x, y), input,
+    return viewing(formatted("crop x={} y={}", x, y), input,
                    [=](ref::View& view, int width, int height) { view.crop(x, y, width - x, height - y); },
                    {{x + 2, y + 2}, {x + 3, y + 5}, {66, 18}, {203, 45}});
 }
@@ -20,12 +20,12 @@ Check flipping(const FrameFormat& input, const std::string& direction) {
 }
 
 Check turning(const FrameFormat& input, int angle) {
-    return viewing(format("rotate angle={}", angle), input,
+    return viewing(formatted("rotate angle={}", angle), input,
                    [=](ref::View& view, int, int) { view.turn((angle + 360) / 90 % 4); });
 }
 
 Check tilting(const FrameFormat& input, double angle) {
-    Check check = viewing(format("rotate angle={}", angle), input,
+    Check check = viewing(formatted("rotate angle={}", angle), input,
                           [=](ref::View& view, int, int) { view.rotate(angle); });
     check.tolerance = {};
     return check;

@@ -80,7 +80,7 @@ TEST(Demosaic, APureRedMosaicComesOutRedInEachOrder) {
 
 TEST(Demosaic, RedStaysRedAfterGeometry) {
     for (const char* geometry : {"flip", "flip direction=vertical", "crop x=1 y=1", "rotate"})
-        EXPECT_TRUE(comes_out_red(format("{} ! demosaic", geometry), red_mosaic("rggb"))) << geometry;
+        EXPECT_TRUE(comes_out_red(formatted("{} ! demosaic", geometry), red_mosaic("rggb"))) << geometry;
 }
 
 }  // namespace

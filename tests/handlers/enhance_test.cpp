@@ -8,8 +8,8 @@ namespace clumen::test {
 namespace {
 
 Check adjusting(PixelFormat pixels, const ref::Adjustment& by = {0.05, 0.8, 1.2, 25}) {
-    return {format("adjust brightness={} contrast={} saturation={} hue={}", by.brightness, by.contrast,
-                   by.saturation, by.hue),
+    return {formatted("adjust brightness={} contrast={} saturation={} hue={}", by.brightness, by.contrast,
+                      by.saturation, by.hue),
             {pixels},
             {pixels},
             [=](const ref::Image& in) { return ref::adjust(in, by); },
@@ -17,13 +17,13 @@ Check adjusting(PixelFormat pixels, const ref::Adjustment& by = {0.05, 0.8, 1.2,
 }
 
 Check blurring(PixelFormat pixels, double sigma = 1) {
-    return {format("blur sigma={}", sigma), {pixels}, {pixels}, [=](const ref::Image& in) {
+    return {formatted("blur sigma={}", sigma), {pixels}, {pixels}, [=](const ref::Image& in) {
                 return ref::blur(in, sigma);
             }};
 }
 
 Check sharpening(PixelFormat pixels, double amount = 0.7) {
-    return {format("sharpen amount={}", amount), {pixels}, {pixels}, [=](const ref::Image& in) {
+    return {formatted("sharpen amount={}", amount), {pixels}, {pixels}, [=](const ref::Image& in) {
                 return ref::sharpen(in, amount);
             }};
 }

@@ -49,7 +49,7 @@ struct Table {
 
     std::string rows() const {
         std::string text;
-        for (const Rgb& entry : entries) text += format("{} {} {}\n", entry[0], entry[1], entry[2]);
+        for (const Rgb& entry : entries) text += formatted("{} {} {}\n", entry[0], entry[1], entry[2]);
         return text;
     }
 };

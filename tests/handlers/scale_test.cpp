@@ -14,8 +14,8 @@ constexpr std::array methods{"bilinear", "bicubic", "area"};
 
 /// From sizes that grow, shrink, and do one of each.
 Check scaling(const FrameFormat& input, ref::Filter filter, Size to = {45, 19}) {
-    Check check = viewing(format("scale width={} height={} method={}", to.width, to.height,
-                                 methods.at(static_cast<int>(filter))),
+    Check check = viewing(formatted("scale width={} height={} method={}", to.width, to.height,
+                                    methods.at(static_cast<int>(filter))),
                           input, [=](ref::View& view, int, int) { view.scale(to.width, to.height, filter); },
                           {{2, 2}, {33, 17}, {90, 38}, {203, 45}, {131, 7}, {45, 19}});
     check.tolerance = {};
@@ -73,7 +73,7 @@ TEST(Scale, DoesNotAlias) {
         return 128 + 60 * std::sin(2.3 * x) + 60 * std::sin(2.1 * y);
     });
     for (const char* method : methods) {
-        const Frame small = run(format("scale width=27 height=17 method={}", method), stripes);
+        const Frame small = run(formatted("scale width=27 height=17 method={}", method), stripes);
         // An area filter leaks up to 1 / (ratio * sin(f / 2)) of each wave.
         EXPECT_TRUE(same_pixels(small, flat_frame(small.format(), {128}), {8})) << method;
     }

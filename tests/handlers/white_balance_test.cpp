@@ -62,7 +62,7 @@ TEST(WhiteBalance, ClipsHighlightsToTheSmallestGain) {
 
 TEST(AutoWhiteBalance, BalancesASinglePictureByItsOwnWholeBlocks) {
     for (const Size size : awkward_sizes()) {
-        SCOPED_TRACE(format("{}x{}", size.width, size.height));
+        SCOPED_TRACE(formatted("{}x{}", size.width, size.height));
         for (const Schedule& schedule : {Schedule{}, Schedule{.fuse = false}})
             EXPECT_TRUE(balances_itself(capture(tungsten, size), tungsten, schedule));
     }

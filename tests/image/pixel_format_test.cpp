@@ -99,7 +99,7 @@ TEST(FrameFormat, RefusesSizesPastTheLimits) {
     for (const auto& size : {std::pair{1, 2}, {2, 0}, {-4, 4}, {16385, 2}, {2, 16385}}) {
         const FrameFormat frame{"nv12", size.first, size.second};
         EXPECT_TRUE(fails([&] { frame.validate(); },
-                          {format("{}x{}", frame.width, frame.height), "2x2 to 16384x16384"}));
+                          {formatted("{}x{}", frame.width, frame.height), "2x2 to 16384x16384"}));
     }
     EXPECT_TRUE(fails([] { FrameFormat{{}, 4, 4}.validate(); }, {"no pixel format"}));
 }

@@ -8,7 +8,7 @@ namespace clumen::test {
 namespace {
 
 Check raw_denoising(int radius) {
-    return {format("raw-denoise shot=0.01 read=0.05 gain=2 radius={}", radius),
+    return {formatted("raw-denoise shot=0.01 read=0.05 gain=2 radius={}", radius),
             {"grbg12"},
             {"grbg12"},
             [=](const ref::Image& in) {
@@ -41,7 +41,7 @@ double edge(int /*channel*/, int x, int /*y*/) {
 
 TEST(RawDenoise, TakesTheGainFromTheFrameAndKeepsAnEdge) {
     Frame input = noisy_frame({"grbg12", 64, 64}, edge, 40);
-    const std::string pipeline = format("raw-denoise shot=0 read={}", 40.0 / 8 / 4095);
+    const std::string pipeline = formatted("raw-denoise shot=0 read={}", 40.0 / 8 / 4095);
     EXPECT_GT(error_of(run(pipeline, input), 0, edge), 38);
     input.capture.settings.gain = 8;
     EXPECT_LT(error_of(run(pipeline, input), 0, edge), 22);
@@ -71,10 +71,10 @@ TEST(RawDenoise, WithNoStrengthChangesNothing) {
 }
 
 Check chroma_denoising(PixelFormat pixels, int radius) {
-    return {
-        format("chroma-denoise sigma=40 radius={}", radius), {pixels}, {pixels}, [=](const ref::Image& in) {
-            return ref::chroma_denoise(in, 40, radius);
-        }};
+    return {formatted("chroma-denoise sigma=40 radius={}", radius),
+            {pixels},
+            {pixels},
+            [=](const ref::Image& in) { return ref::chroma_denoise(in, 40, radius); }};
 }
 
 TEST(ChromaDenoise, FollowsItsFormulaAtEachSubsampling) {

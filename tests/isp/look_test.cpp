@@ -43,7 +43,7 @@ TEST(ToneCurve, RisesFromBlackToWhiteAtAnySetting) {
     const Frame input = paint(ramp, [](int, int x, int) { return x * 65535.0 / 4095; });
     for (const char* parameters : {"contrast=1", "contrast=-1", "points=0,0,0.9,0.9,1"}) {
         std::vector<double> row =
-            ref::read_codes(run(format("tone-curve {}", parameters), input, {"gray16"}))[0].samples;
+            ref::read_codes(run(formatted("tone-curve {}", parameters), input, {"gray16"}))[0].samples;
         row.resize(4096);
         EXPECT_TRUE(std::ranges::is_sorted(row)) << parameters;
         EXPECT_EQ(row.front(), 0) << parameters;

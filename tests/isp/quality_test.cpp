@@ -29,7 +29,7 @@ TEST_F(IspQuality, NinetyNineInAHundredOfTheSimulatedSensorsBadPixelsGo) {
             left += std::abs(mended(x, y) - sound(x, y)) > 0.1 * 1023;
         }
     }
-    RecordProperty("left", format("{} of {}", left, planted));
+    RecordProperty("left", formatted("{} of {}", left, planted));
     EXPECT_GT(planted, 800);
     EXPECT_LE(left, planted / 100);
 }
@@ -38,7 +38,7 @@ using IspOnRealData = DataSandbox;
 
 TEST_F(IspOnRealData, NeitherLookClipsAChartsWhitePatch) {
     for (const char* look : {"pleasing", "neutral"}) {
-        ASSERT_TRUE(succeeds(format(
+        ASSERT_TRUE(succeeds(formatted(
             "clumen run -i data/raw/colorchecker_1920x1080_bggr12.raw --size 1920x1080 --format bggr12 "
             "-p 'isp look={} black-level.level=0' -o out.raw",
             look)));
@@ -66,12 +66,12 @@ TEST_F(IspOnRealData, TheBestDemosaicIsGoodAndBadPixelDoesItLittleHarm) {
     double plain = 0;
     double mended = 0;
     for (int number = 1; number <= pictures; ++number) {
-        const Frame photo = read_all(format("data/kodak/kodim{:02}.png", number)).at(0);
+        const Frame photo = read_all(formatted("data/kodak/kodim{:02}.png", number)).at(0);
         const ref::Codes truth = ref::read_codes(photo);
         const FrameFormat raw{"rggb8", photo.format().width, photo.format().height};
         write_all({"in.raw"}, {paint(raw, [&](int, int x, int y) { return truth[x % 2 + y % 2](x, y); })});
         const auto score = [&](const char* before) {
-            EXPECT_TRUE(succeeds(format(
+            EXPECT_TRUE(succeeds(formatted(
                 "clumen run -i in.raw --size {}x{} --format rggb8 -p '{}demosaic method=best' -o out.raw",
                 raw.width, raw.height, before)));
             return psnr(ref::read_codes(read_all("out.raw", {"rgb", raw.width, raw.height}).at(0)), truth);
@@ -79,7 +79,7 @@ TEST_F(IspOnRealData, TheBestDemosaicIsGoodAndBadPixelDoesItLittleHarm) {
         plain += score("") / pictures;
         mended += score("bad-pixel ! ") / pictures;
     }
-    RecordProperty("decibels", format("{:.2f} and {:.2f}", plain, mended));
+    RecordProperty("decibels", formatted("{:.2f} and {:.2f}", plain, mended));
     EXPECT_GT(plain, 41.4);
     EXPECT_LT(plain - mended, 0.3);
 }

@@ -18,7 +18,7 @@ protected:
     std::string tuning(const std::string& keys) const {
         const auto path = folder_.path() / "tuning.json";
         std::ofstream(path) << R"({"format": "clumen-tuning", "version": 1, )" << keys << '}';
-        return format("tuning='{}'", path.string());
+        return formatted("tuning='{}'", path.string());
     }
 
 private:
@@ -74,8 +74,8 @@ TEST_F(TunedStage, ShadingStaysWithTheSensorWhenThePictureIsTurnedOrCropped) {
     for (const std::string& shade :
          {"lens-shading " + tuning(two_grids), std::string("lens-shading radial=0.5,0.2")})
         for (const char* geometry : {"rotate", "crop x=11 y=4 width=60 height=30 ! rotate angle=180"})
-            EXPECT_TRUE(same_pixels(run(format("{} ! {}", geometry, shade), input),
-                                    run(format("{} ! {}", shade, geometry), input), {1, true}))
+            EXPECT_TRUE(same_pixels(run(formatted("{} ! {}", geometry, shade), input),
+                                    run(formatted("{} ! {}", shade, geometry), input), {1, true}))
                 << geometry << shade;
 }
 
@@ -142,12 +142,12 @@ TEST_F(TunedStage, TheMatrixIsThatOfTheLightsTemperature) {
 TEST_F(TunedStage, TheToneCurveTakesThePlaceOfTheDefault) {
     std::vector<std::string> points;
     const auto curve = [](double light) { return 5 * light / (1 + 4 * light); };
-    for (int i = 0; i <= 64; ++i) points.push_back(format("[{}, {}]", i / 64.0, curve(i / 64.0)));
+    for (int i = 0; i <= 64; ++i) points.push_back(formatted("[{}, {}]", i / 64.0, curve(i / 64.0)));
     const auto reference = [&](ref::Image in) {
         in.color.transfer = {Transfer::Srgb};
         return ref::map_samples(in, [&](double light, int, int, int) { return curve(light); });
     };
-    EXPECT_TRUE(agrees({"tone-curve " + tuning(format(R"("tone_curve": [{}])", join(points, ","))),
+    EXPECT_TRUE(agrees({"tone-curve " + tuning(formatted(R"("tone_curve": [{}])", join(points, ","))),
                         {.pixels = "gray16", .color = {.transfer = {Transfer::Linear}}},
                         {"gray16"},
                         reference}));

@@ -97,12 +97,12 @@ void write_files(const TemporaryFolder& folder) {
     folder.write("map.pgm", "P2 2 2 255 0 50 9 20\n");
     std::filesystem::copy_file(source_folder / "tests/released/tuning_1.json", folder.path() / "tuning.json");
     const auto camera = [](const char* name, int yaw, int z) {
-        return format(R"({{"name": "{}", "size": [48, 48], "lens": {{"model": "equidistant", "fov": 200}},
+        return formatted(R"({{"name": "{}", "size": [48, 48], "lens": {{"model": "equidistant", "fov": 200}},
                           "rotation": {{"yaw": {}, "pitch": -30}}, "position": [0, -1, {}]}})",
-                      name, yaw, z);
+                         name, yaw, z);
     };
-    folder.write("rig.json", format(R"({{"format": "clumen-rig", "version": 1, "cameras": [{}, {}]}})",
-                                    camera("front", 0, 1), camera("back", 180, -1)));
+    folder.write("rig.json", formatted(R"({{"format": "clumen-rig", "version": 1, "cameras": [{}, {}]}})",
+                                       camera("front", 0, 1), camera("back", 180, -1)));
 }
 
 /// In the shapes that the planner gives a GPU, and in those that it gives a CPU.
@@ -117,7 +117,7 @@ protected:
             description += c == '@'   ? folder_.path().string()
                            : c == '$' ? (source_folder / "examples").string()
                                       : std::string(1, c);
-        const std::string title = format("'{}' on {}", description, to_string(outing.inputs[0]));
+        const std::string title = formatted("'{}' on {}", description, to_string(outing.inputs[0]));
         SCOPED_TRACE(title);
         // So that a checker's complaint follows the chain that it is about.
         std::fprintf(stderr, "%s\n", title.c_str());

@@ -5,7 +5,7 @@
 namespace clumen::test {
 
 std::string Strike::text() const {
-    return format("{} {} {} {:d}", function, nth, strike_status, is_late);
+    return formatted("{} {} {} {:d}", function, nth, strike_status, is_late);
 }
 
 std::vector<Strike> strikes_for(const std::map<std::string, int>& calls, Sweep sweep) {

@@ -124,19 +124,20 @@ TEST_F(RealLenses, TwoFisheyePicturesCalibrateAndComeOutStraight) {
     EXPECT_LT(length(ours.center - theirs.center), 4);
 
     for (const std::string number : {"0", "3"}) {
-        const std::string run = format("clumen run -i data/fisheye/checkerboard_{}.jpg -o out.png ", number);
+        const std::string run =
+            formatted("clumen run -i data/fisheye/checkerboard_{}.jpg -o out.png ", number);
         ASSERT_TRUE(succeeds(run));
         EXPECT_GT(crookedness("out.png"), 0.1);
         for (const std::string rig : {"ours", "theirs"}) {
-            ASSERT_TRUE(succeeds(
-                run + format("-p 'dewarp rig={}.json pan={} tilt=10 fov=115'", rig, number == "3" ? 25 : 0)));
+            ASSERT_TRUE(succeeds(run + formatted("-p 'dewarp rig={}.json pan={} tilt=10 fov=115'", rig,
+                                                 number == "3" ? 25 : 0)));
             EXPECT_LT(crookedness("out.png"), 0.03) << rig << number;
         }
     }
 }
 
 TEST_F(RealLenses, TheClothsSquaresMeasureTrueFromAbove) {
-    ASSERT_TRUE(succeeds(format("'{}' data/surround", (source_folder / "examples/surround.sh").string())));
+    ASSERT_TRUE(succeeds(formatted("'{}' data/surround", (source_folder / "examples/surround.sh").string())));
     // Each of the cloth's corners has a block of chequers with a seam through it. A pixel is a centimetre.
     const cv::Mat top = gray_picture("top.png");
     const lens::Rig rig = load_rig("rig.json");

@@ -31,7 +31,7 @@ std::string ocam_text(int terms) {
     std::string inverse = std::to_string(terms);
     for (int power = 0; power < terms; ++power) {
         for (int i = terms - 2; i >= power; --i) series[i] += series[i + 1] * radians(90);
-        inverse += format(" {:.12f}", 500 * series[power]);
+        inverse += formatted(" {:.12f}", 500 * series[power]);
     }
     return "#direct\n\n3 -2.500000e+02 0.000000e+00 1.000000e-03 \n\n#inverse\n\n" + inverse +
            " \n\n#center\n\n470.5 650.25\n\n#affine\n\n0.999 0.002 -0.001\n\n#size\n\n960 1280\n\n";

@@ -50,9 +50,9 @@ TEST(Warp, RefusesAMapThatCollapses) {
 }
 
 std::string npy(Size size, const Map& map) {
-    const std::string header =
-        format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}, 2), }}", size.height, size.width);
-    std::string bytes = std::string("\x93NUMPY\x01\0\x76\0", 10) + format("{:117}\n", header);
+    const std::string header = formatted("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}, 2), }}",
+                                         size.height, size.width);
+    std::string bytes = std::string("\x93NUMPY\x01\0\x76\0", 10) + formatted("{:117}\n", header);
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x)
             for (const float value : {static_cast<float>(map(x, y).x), static_cast<float>(map(x, y).y)})

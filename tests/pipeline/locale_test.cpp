@@ -47,7 +47,7 @@ TEST_F(Locale, GermanChangesNothing) {
     // Few machines have it installed, but most can make it.
     const TemporaryFolder folder;
     const std::string command =
-        format("localedef -i de_DE -f UTF-8 '{}/de_DE.UTF-8' 2>/dev/null", folder.path().string());
+        formatted("localedef -i de_DE -f UTF-8 '{}/de_DE.UTF-8' 2>/dev/null", folder.path().string());
     std::optional<ScopedVariable> path;
     // NOLINTNEXTLINE(bugprone-command-processor)
     if (std::system(command.c_str()) == 0) path.emplace("LOCPATH", folder.path().string());

@@ -34,7 +34,7 @@ TEST(Parser, QuotesAndBackslashesProtectAnyCharacter) {
                                                                   {R"(a\ \!\\)", R"(a !\)"},
                                                                   {R"("a\"b")", R"(a"b)"}};
     for (const auto& [typed, label] : labels)
-        EXPECT_EQ(value_of(format("sharpen ! sharpen name={} amount='2'", typed), label, "amount"),
+        EXPECT_EQ(value_of(formatted("sharpen ! sharpen name={} amount='2'", typed), label, "amount"),
                   Value(2.0))
             << typed;
     EXPECT_EQ(value_of(R"(black-level level="1, 2, 3, 4")", "black-level", "level"),
@@ -77,9 +77,9 @@ TEST(Parser, EveryNumberIsHeldToItsDeclaredRange) {
                 continue;
             const auto with = [&](double value) {
                 const char* needed = handler.name == "stabilize" ? "gyro=log.csv" : "";
-                return format("{} {} {}={}", handler.name, needed, parameter.name, value);
+                return formatted("{} {} {}={}", handler.name, needed, parameter.name, value);
             };
-            const std::string range = format("{} to {}", parameter.minimum, parameter.maximum);
+            const std::string range = formatted("{} to {}", parameter.minimum, parameter.maximum);
             EXPECT_NO_THROW(Pipeline::parse(with(parameter.minimum) + " ! " + with(parameter.maximum)));
             EXPECT_TRUE(refused(with(parameter.minimum - 1), {range}));
             EXPECT_TRUE(refused(with(parameter.maximum + 1), {range}));

@@ -32,39 +32,39 @@ public:
     std::string next() {
         const int kind = pick(0, 9);
         if (kind < 3) return exact_geometry(kind);
-        if (kind == 3) return format("white-balance r={} b={}", hundredths(50, 200), hundredths(50, 200));
-        if (kind == 4) return format("gamma curve={}", pick<std::string>({"srgb", "bt709"}));
+        if (kind == 3) return formatted("white-balance r={} b={}", hundredths(50, 200), hundredths(50, 200));
+        if (kind == 4) return formatted("gamma curve={}", pick<std::string>({"srgb", "bt709"}));
         if (!mosaic_) return needing_color(kind);
-        if (kind == 5) return format("black-level level={}", pick(0, 40));
+        if (kind == 5) return formatted("black-level level={}", pick(0, 40));
         mosaic_ = false;
-        return format("demosaic method={}", pick<std::string>({"bilinear", "malvar"}));
+        return formatted("demosaic method={}", pick<std::string>({"bilinear", "malvar"}));
     }
 
 private:
     std::string exact_geometry(int kind) {
         if (kind == 0)
-            return format("flip direction={}", pick<std::string>({"horizontal", "vertical", "both"}));
+            return formatted("flip direction={}", pick<std::string>({"horizontal", "vertical", "both"}));
         if (kind == 1) {
             std::swap(width_, height_);
-            return format("rotate angle={}", pick<int>({90, 270}));
+            return formatted("rotate angle={}", pick<int>({90, 270}));
         }
         const int x = pick(0, (width_ - 2) / 3);
         const int y = pick(0, (height_ - 2) / 3);
         width_ -= x + pick(0, (width_ - 2) / 3);
         height_ -= y + pick(0, (height_ - 2) / 3);
-        return format("crop x={} y={} width={} height={}", x, y, width_, height_);
+        return formatted("crop x={} y={} width={} height={}", x, y, width_, height_);
     }
 
     std::string needing_color(int kind) {
-        if (kind == 5) return format("blur sigma={}", hundredths(40, 160));
-        if (kind == 6) return format("sharpen amount={}", hundredths(10, 150));
-        if (kind == 7) return format("adjust contrast={} hue={}", hundredths(50, 150), pick(-90, 90));
-        if (kind == 8) return format("color-matrix m=1.2,-0.2,0,{},1,0.1,0,-0.3,1.3", hundredths(-30, 30));
-        if (pick(0, 3) == 0) return format("rotate angle={}", pick(1, 89));
+        if (kind == 5) return formatted("blur sigma={}", hundredths(40, 160));
+        if (kind == 6) return formatted("sharpen amount={}", hundredths(10, 150));
+        if (kind == 7) return formatted("adjust contrast={} hue={}", hundredths(50, 150), pick(-90, 90));
+        if (kind == 8) return formatted("color-matrix m=1.2,-0.2,0,{},1,0.1,0,-0.3,1.3", hundredths(-30, 30));
+        if (pick(0, 3) == 0) return formatted("rotate angle={}", pick(1, 89));
         width_ = pick(2, 150);
         height_ = pick(2, 60);
-        return format("scale width={} height={} method={}", width_, height_,
-                      pick<std::string>({"bilinear", "bicubic", "area"}));
+        return formatted("scale width={} height={} method={}", width_, height_,
+                         pick<std::string>({"bilinear", "bicubic", "area"}));
     }
 
     int width_;
@@ -102,8 +102,8 @@ void fused_agrees_with_unfused() {
     const Schedule schedule = pick_schedule();
     const int padding = pick(0, 17);
     const Frame input = random_frame(in, pick(0, 1000), pick(0, 17));
-    RC_LOG() << format("'{}' from {} with {} chroma to {}, {}\n", chain, to_string(in),
-                       to_string(in.color.siting), out.pixels.name(), describe(schedule));
+    RC_LOG() << formatted("'{}' from {} with {} chroma to {}, {}\n", chain, to_string(in),
+                          to_string(in.color.siting), out.pixels.name(), describe(schedule));
 
     Pipeline pipeline(context(), chain, {schedule});
     const Frame fused = poisoned_frame(pipeline.configure(in, out), padding);

@@ -60,7 +60,7 @@ TEST_F(Includes, RepeatOnlyWithoutAGuard) {
     std::string twice;
     for (const char* name :
          {"once.h", "./once.h", "guard.h", "guard.h", "plain.h", "plain.h", "half.h", "half.h"})
-        twice += format("#include \"{}\"\n", name);
+        twice += formatted("#include \"{}\"\n", name);
     const CLSource main = CLSource::load(folder.write("main.cl", twice));
     text.add_file(main);
     text.add_file(main);
@@ -100,7 +100,7 @@ TEST_F(Includes, KeyTheCache) {
     const fs::path main = folder.write("main.cl", "#include \"name.h\"\nkernel void NAME(void) {}");
     const auto fresh = CLContext::create(context()->device(), ProgramCache(""));
     for (const char* name : {"before", "after"}) {
-        folder.write("name.h", format("#define NAME {}", name));
+        folder.write("name.h", formatted("#define NAME {}", name));
         EXPECT_EQ(fresh->load_program(main)->kernels().at(0).name, name);
     }
 }

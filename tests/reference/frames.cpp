@@ -100,9 +100,9 @@ Difference difference(const Frame& actual, const Codes& expected) {
         const Plane& is = found[index];
         const Plane& should = expected.at(index++);
         if (is.width != should.width || is.height != should.height)
-            return {
-                INFINITY, INFINITY,
-                format("{} is {}x{}, not {}x{}", channel, is.width, is.height, should.width, should.height)};
+            return {INFINITY, INFINITY,
+                    formatted("{} is {}x{}, not {}x{}", channel, is.width, is.height, should.width,
+                              should.height)};
         double squares = 0;
         for (size_t i = 0; i < is.samples.size(); ++i) {
             if (std::isnan(should.samples[i])) continue;
@@ -111,8 +111,8 @@ Difference difference(const Frame& actual, const Codes& expected) {
             squares += error * error;
             if (error <= result.worst) continue;
             result.worst = error;
-            result.where = format("{} at ({}, {}) of {}x{} is {:.6g}, not {:.6g}", channel, i % is.width,
-                                  i / is.width, is.width, is.height, is.samples[i], should.samples[i]);
+            result.where = formatted("{} at ({}, {}) of {}x{} is {:.6g}, not {:.6g}", channel, i % is.width,
+                                     i / is.width, is.width, is.height, is.samples[i], should.samples[i]);
         }
         result.rms = std::max(result.rms, std::sqrt(squares / is.samples.size()));
     }

@@ -42,8 +42,8 @@ TEST(Program, AFailedBuildGivesTheWholeLog) {
     std::string body;
     std::vector<std::string> names{"CL_BUILD_PROGRAM_FAILURE"};
     for (int index = 0; index < 12; ++index) {
-        names.push_back(format("missing_{}_{}", index, std::string(800, 'x')));
-        body += format("out[{}] = {};\n", index, names.back());
+        names.push_back(formatted("missing_{}_{}", index, std::string(800, 'x')));
+        body += formatted("out[{}] = {};\n", index, names.back());
     }
     EXPECT_TRUE(fails([&] { from_source("__kernel void f(__global int* out) {\n" + body + "}"); }, names,
                       ErrorCode::Build));

@@ -52,19 +52,19 @@ protected:
             const Vec3 rate =
                 ((attitude(time + 1e-4) - attitude(time - 1e-4)) * 5e3 + Vec3{0.002, 0.002, 0.002}) *
                 (1 / unit);
-            text += format("{},{},{},{}\n", time, -rate.y, -rate.z, rate.x);
+            text += formatted("{},{},{},{}\n", time, -rate.y, -rate.z, rate.x);
         }
         return "stabilize crop=0.12 gyro=" + folder.write("gyro.csv", text);
     }
 
     std::string frame_times(int count) const {
         std::string text;
-        for (int n = 0; n < count; ++n) text += format("{}\n", first_frame + n / 30.0);
+        for (int n = 0; n < count; ++n) text += formatted("{}\n", first_frame + n / 30.0);
         return " frame-times=" + folder.write("times.txt", text);
     }
 
     const std::string known =
-        format(" gyro-axes=z,-x,-y fov={}", 2 * lens::degrees(std::atan(film_size.width / 2.0 / focal)));
+        formatted(" gyro-axes=z,-x,-y fov={}", 2 * lens::degrees(std::atan(film_size.width / 2.0 / focal)));
     TemporaryFolder folder;
 };
 

@@ -45,7 +45,7 @@ TEST_F(CalibrateStitch, WritesADualFisheyesRigAndDrawsItsMatches) {
 TEST_F(CalibrateStitch, FindsARingFromItsFieldOfViewAlone) {
     const Cameras ring{
         {.fov = 152}, {.fov = 152, .yaw = 122, .pitch = -1}, {.fov = 152, .yaw = 238.5, .roll = 2}};
-    for (size_t index = 0; index < ring.size(); ++index) shoot(format("{}.y4m", index), {ring[index]});
+    for (size_t index = 0; index < ring.size(); ++index) shoot(formatted("{}.y4m", index), {ring[index]});
     const Outcome outcome = shell("clumen calibrate stitch -i 0.y4m -i 1.y4m -i 2.y4m --fov 150 -o rig.json");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_LT(worst_angle(lens::load_rig("rig.json"), ring), 0.15);
@@ -76,8 +76,8 @@ TEST_F(CalibrateStitchOnData, FitsBothRealCamerasFromAnyFieldOfView) {
         std::vector<double> found;
         for (const int error : {-3, 4, 14}) {
             const Outcome outcome =
-                shell(format("clumen calibrate stitch -i data/fisheye/dual_{}.jpg --fov {} -o rig.json", file,
-                             fov + error));
+                shell(formatted("clumen calibrate stitch -i data/fisheye/dual_{}.jpg --fov {} -o rig.json",
+                                file, fov + error));
             ASSERT_EQ(outcome.status, 0) << outcome.err;
             EXPECT_LT(errors_in(outcome.out).second, 1.5) << outcome.out;
             found.push_back(lens::load_rig("rig.json").cameras[0].lens.fov);

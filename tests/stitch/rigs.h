@@ -40,14 +40,14 @@ inline double worst_angle(const lens::Rig& rig, const Cameras& truth) {
 inline std::string rig_file_of(const Cameras& cameras) {
     std::vector<std::string> entries;
     for (const ref::SphereCamera& camera : cameras)
-        entries.push_back(format(
+        entries.push_back(formatted(
             R"({{"name": "c{0}", "input": {0}, "size": [{1}, {2}],
                 "lens": {{"model": "pinhole", "focal": [{3}, {3}], "center": [{4}, {5}]}},
                 "rotation": {{"yaw": {6}, "pitch": {7}, "roll": {8}}}}})",
             entries.size(), camera.width, camera.height,
             camera.width / 2.0 / std::tan(lens::radians(camera.fov / 2)), (camera.width - 1) / 2.0,
             (camera.height - 1) / 2.0, camera.yaw, camera.pitch, camera.roll));
-    return format(R"({{"format": "clumen-rig", "version": 1, "cameras": [{}]}})", join(entries, ","));
+    return formatted(R"({{"format": "clumen-rig", "version": 1, "cameras": [{}]}})", join(entries, ","));
 }
 
 /// Against `truth`, in 8-bit codes whatever the frame's depth.

@@ -36,7 +36,7 @@ class StitchRig : public testing::Test {
 protected:
     std::string described(const Cameras& cameras, const std::string& options = "") const {
         std::ofstream(folder_.path() / "rig.json") << rig_file_of(cameras);
-        return format("stitch rig={} {}", (folder_.path() / "rig.json").string(), options);
+        return formatted("stitch rig={} {}", (folder_.path() / "rig.json").string(), options);
     }
 
     static Frame stitched(const std::string& description, const Cameras& cameras,
@@ -85,7 +85,7 @@ TEST(Stitch, SpreadsFlareOverItsBands) {
     const Frame frame = dual_frame({{.flare = 0.1}, {.yaw = 180}}, {"i420"}, {.contrast = 0});
     const auto steepest = [&](int bands) {
         const ref::Plane luma =
-            ref::read_codes(run(format("stitch fov=200 match=off bands={}", bands), frame))[0];
+            ref::read_codes(run(formatted("stitch fov=200 match=off bands={}", bands), frame))[0];
         double step = 0;
         for (int x = 500; x < 700; ++x) step = std::max(step, std::abs(luma(x + 1, 200) - luma(x, 200)));
         return step;

@@ -22,12 +22,12 @@ constexpr size_t margin = 256;
 /// The tags that mean something for the format's model.
 std::string all_tags(const FrameFormat& frame) {
     const Colorimetry& color = frame.color;
-    std::string text =
-        format("{}x{} {}, {} range, {} curve, {} primaries", frame.width, frame.height, frame.pixels.name(),
-               to_string(color.range), to_string(color.transfer), to_string(color.primaries));
+    std::string text = formatted("{}x{} {}, {} range, {} curve, {} primaries", frame.width, frame.height,
+                                 frame.pixels.name(), to_string(color.range), to_string(color.transfer),
+                                 to_string(color.primaries));
     const ref::Layout layout = ref::Layout::of(frame.pixels);
-    if (layout.model == ColorModel::Yuv) text += format(", {} matrix", to_string(color.matrix));
-    if (layout.chroma.x) text += format(", {} chroma", to_string(color.siting));
+    if (layout.model == ColorModel::Yuv) text += formatted(", {} matrix", to_string(color.matrix));
+    if (layout.chroma.x) text += formatted(", {} chroma", to_string(color.siting));
     return text;
 }
 
@@ -37,8 +37,8 @@ testing::AssertionResult within(const Frame& actual, const ref::Codes& expected,
     const ref::Difference difference = ref::difference(actual, expected);
     if (difference.worst <= limit) return testing::AssertionSuccess();
     return testing::AssertionFailure()
-           << format("in {}, {} (rms error {:.3g} codes)", to_string(actual.format()), difference.where,
-                     difference.rms);
+           << formatted("in {}, {} (rms error {:.3g} codes)", to_string(actual.format()), difference.where,
+                        difference.rms);
 }
 
 }  // namespace
@@ -69,9 +69,9 @@ testing::AssertionResult only_pixels_written(const Frame& poisoned) {
     }
     const auto stray = std::ranges::find_if(bytes, [](uint8_t byte) { return byte != poison; });
     if (stray == bytes.end()) return testing::AssertionSuccess();
-    return testing::AssertionFailure()
-           << format("byte {} was written, outside the pixels of {} from byte {} with pitch {}",
-                     stray - bytes.begin(), to_string(frame), poisoned.planes()[0].offset, poisoned.pitch());
+    return testing::AssertionFailure() << formatted(
+               "byte {} was written, outside the pixels of {} from byte {} with pitch {}",
+               stray - bytes.begin(), to_string(frame), poisoned.planes()[0].offset, poisoned.pitch());
 }
 
 Frame paint(const FrameFormat& frame, const std::function<double(int, int, int)>& code, int padding) {

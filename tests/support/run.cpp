@@ -50,14 +50,14 @@ AssertionResult agrees_under(const Check& check, const std::vector<Schedule>& sc
             const int padding = paddings[index++ % paddings.size()];
             const AssertionResult result = agrees_at(check, pipeline, size, padding);
             if (result) continue;
-            failures += format("\n  {}, from {}x{} with padding {}: {}", describe(schedule), size.width,
-                               size.height, padding, result.message());
+            failures += formatted("\n  {}, from {}x{} with padding {}: {}", describe(schedule), size.width,
+                                  size.height, padding, result.message());
             break;
         }
     }
     if (failures.empty()) return testing::AssertionSuccess();
     return testing::AssertionFailure()
-           << format("'{}' on {}:{}", check.pipeline, check.input.pixels.name(), failures);
+           << formatted("'{}' on {}:{}", check.pipeline, check.input.pixels.name(), failures);
 }
 
 }  // namespace
@@ -124,9 +124,9 @@ AssertionResult agrees_in_every_window_mode(const Check& check) {
 }
 
 std::string describe(const Schedule& schedule) {
-    return format("{} lanes={} windows={} tile={}x{} group={}", schedule.fuse ? "fused" : "unfused",
-                  schedule.lanes, to_string(schedule.windows), schedule.tile_width, schedule.tile_height,
-                  schedule.group_size);
+    return formatted("{} lanes={} windows={} tile={}x{} group={}", schedule.fuse ? "fused" : "unfused",
+                     schedule.lanes, to_string(schedule.windows), schedule.tile_width, schedule.tile_height,
+                     schedule.group_size);
 }
 
 }  // namespace clumen::test

@@ -17,8 +17,8 @@ Outcome shell(const std::string& script, const std::filesystem::path& folder) {
     const std::string out = captures.path() / "out";
     const std::string err = captures.path() / "err";
     const std::string whole =
-        format("exec </dev/null >'{}' 2>'{}'; cd '{}'; PATH='{}/tools':$PATH; unset CLUMEN_LOG; {}", out, err,
-               folder.string(), build_folder().string(), script);
+        formatted("exec </dev/null >'{}' 2>'{}'; cd '{}'; PATH='{}/tools':$PATH; unset CLUMEN_LOG; {}", out,
+                  err, folder.string(), build_folder().string(), script);
     // NOLINTNEXTLINE(bugprone-command-processor)
     const int status = std::system(whole.c_str());
     return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), read_file(out),

@@ -17,7 +17,7 @@ namespace {
 class RealTones : public DataSandbox {
 protected:
     static ref::Image through(const char* pipeline, const char* file) {
-        const Outcome outcome = shell(format("clumen run -i data/{} -p '{}' -o out.png", file, pipeline));
+        const Outcome outcome = shell(formatted("clumen run -i data/{} -p '{}' -o out.png", file, pipeline));
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         return ref::decode(read_all("out.png").at(0));
     }

@@ -24,9 +24,9 @@ testing::AssertionResult refused(const std::string& text, std::vector<std::strin
 
 /// A 16x12 table with one value in its first cell and another in the rest.
 std::string table(double corner, double rest) {
-    std::vector cells(192, format("{}", rest));
-    cells[0] = format("{}", corner);
-    return format("[{}]", join(cells, ","));
+    std::vector cells(192, formatted("{}", rest));
+    cells[0] = formatted("{}", corner);
+    return formatted("[{}]", join(cells, ","));
 }
 
 TEST(TuningFile, Version1IsReadAndWrittenAsItAlwaysWas) {
@@ -112,14 +112,14 @@ TEST(RaspberryPiTuning, MeansTheSameInBothLayouts) {
         R"("rpi.agc": {"unused": 1})",
         R"("rpi.contrast": {"gamma_curve": [0, 0, 13107, 39321, 65535, 65535]})",
         R"("rpi.ccm": {"ccms": [{"ct": 4000, "ccm": [2, -1, 0, 0, 1, 0, 0, 0, 1]}]})",
-        format(R"("rpi.alsc": {{"luminance_strength": 0.5, "luminance_lut": {},
+        formatted(R"("rpi.alsc": {{"luminance_strength": 0.5, "luminance_lut": {},
                    "calibrations_Cr": [{{"ct": 3000, "table": {}}}, {{"ct": 5000, "table": {}}}],
                    "calibrations_Cb": [{{"ct": 4000, "table": {}}}]}})",
-               table(3, 1), table(3, 2), table(4, 4), table(1.2, 3))};
+                  table(3, 1), table(3, 2), table(4, 4), table(1.2, 3))};
     const std::string second =
-        format(R"({{"version": 2.0, "algorithms": [{{{}}}]}})", join(algorithms, "},{"));
+        formatted(R"({{"version": 2.0, "algorithms": [{{{}}}]}})", join(algorithms, "},{"));
     const Tuning tuning = parse_tuning("second", second);
-    EXPECT_EQ(parse_tuning("first", format("{{{}}}", join(algorithms, ","))), tuning);
+    EXPECT_EQ(parse_tuning("first", formatted("{{{}}}", join(algorithms, ","))), tuning);
 
     EXPECT_THAT(*tuning.black_level, ElementsAre(0.0625, 0.0625, 0.0625, 65 / 1024.0));
     // At 10,000 codes above black, their deviation is 4 * 100 codes.

@@ -14,7 +14,7 @@ class Command : public Layered {
 protected:
     /// Returns the exit status, and keeps all that was printed.
     int run(const std::string& variables, const std::string& arguments) {
-        const Outcome outcome = shell(format("{} clumen {} 2>&1", variables, arguments));
+        const Outcome outcome = shell(formatted("{} clumen {} 2>&1", variables, arguments));
         output = outcome.out;
         return outcome.status;
     }
@@ -22,16 +22,16 @@ protected:
     /// The driver's own vaGetDisplayDRM takes any file.
     int check(const std::string& variables) {
         replace_file(folder_.path() / "node", "");
-        return run(format("LIBVA_DRIVER_NAME=clumen_test LIBVA_DRIVERS_PATH='{0}' "
-                          "LD_PRELOAD=\"$LD_PRELOAD {0}/clumen_test_drv_video.so\" {1}",
-                          stand_in_folder("va").string(), variables),
-                   format("check-interop --display '{}'", path("node")));
+        return run(formatted("LIBVA_DRIVER_NAME=clumen_test LIBVA_DRIVERS_PATH='{0}' "
+                             "LD_PRELOAD=\"$LD_PRELOAD {0}/clumen_test_drv_video.so\" {1}",
+                             stand_in_folder("va").string(), variables),
+                   formatted("check-interop --display '{}'", path("node")));
     }
 
     std::string path(const char* name) const { return folder_.path() / name; }
 
     const std::string extensions =
-        format("CLUMEN_TEST_EXTENSIONS='{} {} {}'", khronos_import, arm_import, intel_sharing);
+        formatted("CLUMEN_TEST_EXTENSIONS='{} {} {}'", khronos_import, arm_import, intel_sharing);
     std::string output;
 
 private:
@@ -64,10 +64,10 @@ TEST_F(Command, CatchesADriverThatHidesItsTiling) {
 }
 
 TEST_F(Command, SaysWhatIsWrongWithADisplay) {
-    EXPECT_EQ(run("", format("check-interop --display '{}'", path("missing"))), 1);
+    EXPECT_EQ(run("", formatted("check-interop --display '{}'", path("missing"))), 1);
     EXPECT_THAT(output, ContainsRegex("cannot open .*missing.*--display"));
     replace_file(path("plain"), "");
-    EXPECT_EQ(run("", format("check-interop --display '{}'", path("plain"))), 1);
+    EXPECT_EQ(run("", formatted("check-interop --display '{}'", path("plain"))), 1);
     EXPECT_THAT(output, HasSubstr("not a DRM render node"));
 }
 

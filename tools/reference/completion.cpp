@@ -42,7 +42,7 @@ std::string words_after(const Outline& command) {
         if (flag.names[0] == lowercase(flag.names[0]) && flag.names[0][0] != '-')
             words.push_back(flag.names[0]);
     }
-    return format("'{}'", join(words, " "));
+    return formatted("'{}'", join(words, " "));
 }
 
 std::string arm(const std::string& pattern, const Outline& command) {
@@ -51,8 +51,8 @@ std::string arm(const std::string& pattern, const Outline& command) {
     for (const Outline::Flag& flag : command.flags)
         for (const std::string& name : flag.names)
             if (name[0] == '-') (flag.value.empty() ? flags : valued).push_back(name);
-    return format("    {})\n        words={} flags='{}'\n        valued='{}'\n        ;;\n", pattern,
-                  words_after(command), join(flags, " "), join(valued, " "));
+    return formatted("    {})\n        words={} flags='{}'\n        valued='{}'\n        ;;\n", pattern,
+                     words_after(command), join(flags, " "), join(valued, " "));
 }
 
 /// The single lower-case words of a help text that lists them, as in "auto, inline, tile or pass".
@@ -79,7 +79,7 @@ std::string completion(const Outline& program) {
     std::string script(opening);
     std::map<std::string, std::string> choices;
     for_each_command(program, [&](const std::string& name, const Outline& command) {
-        script += arm(format("'{} '*", name), command);
+        script += arm(formatted("'{} '*", name), command);
         for (const Outline::Flag& flag : command.flags) {
             const std::string words = flag.value.empty() ? "" : choices_of(flag);
             // A flag whose choices differ from one subcommand to the next gets none.
@@ -88,10 +88,10 @@ std::string completion(const Outline& program) {
         }
     });
     for (const Outline& command : program.subcommands)
-        if (!command.subcommands.empty()) script += arm(format("'{} '", command.name), command);
+        if (!command.subcommands.empty()) script += arm(formatted("'{} '", command.name), command);
     script += arm("' '", program) + "    esac\n    case $before in\n";
     for (const auto& [flag, words] : choices)
-        if (!words.empty()) script += format("    {}) words='{}' ;;\n", flag, words);
+        if (!words.empty()) script += formatted("    {}) words='{}' ;;\n", flag, words);
     return script.append(closing);
 }
 

@@ -15,8 +15,8 @@ changes from the next frame with no compile; any other plans the pipeline again.
 )";
 
 std::string row(const Parameter& parameter) {
-    return format("| `{}` | {} | {} | {} | {} |\n", parameter.name, parameter.accepts(),
-                  default_of(parameter), parameter.live ? "yes" : "", parameter.help);
+    return formatted("| `{}` | {} | {} | {} | {} |\n", parameter.name, parameter.accepts(),
+                     default_of(parameter), parameter.live ? "yes" : "", parameter.help);
 }
 
 /// A composite's STAGE.PARAMETER is the stage's own, so it is shown only where its default differs.
@@ -33,8 +33,8 @@ std::string handlers_page(const Registry& registry) {
     std::vector<std::string> links;
     std::string sections;
     for (const HandlerInfo& handler : registry.handlers()) {
-        links.push_back(format("[{0}](#{0})", handler.name));
-        sections += format(
+        links.push_back(formatted("[{0}](#{0})", handler.name));
+        sections += formatted(
             "\n## {}\n\n{}. It accepts {}.\n\n| Parameter | Takes | Default | Live | Meaning "
             "|\n|---|---|---|---|---|\n",
             handler.name, handler.summary, pixels_accepted(handler.accepts));
@@ -46,7 +46,7 @@ std::string handlers_page(const Registry& registry) {
         }
         if (has_stages) sections += "\nIt also takes each parameter of each stage, as `STAGE.PARAMETER`.\n";
     }
-    return format("{}{}\n{}", introduction, join(links, " ·\n"), sections);
+    return formatted("{}{}\n{}", introduction, join(links, " ·\n"), sections);
 }
 
 }  // namespace clumen::cli

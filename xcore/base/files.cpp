@@ -80,7 +80,7 @@ std::string normalise_text(std::string_view name, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {
-    const fs::path temporary = format("{}.{:08x}", path.string(), std::random_device{}());
+    const fs::path temporary = formatted("{}.{:08x}", path.string(), std::random_device{}());
     std::error_code ignored;  // Opening the file reports whatever matters.
     fs::create_directories(path.parent_path(), ignored);
     File file(std::fopen(temporary.c_str(), "wbe"));

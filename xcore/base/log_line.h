@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 4> log_level_names{"error", "warni
 
 /// A message as standard error shows it, line feed included.
 inline std::string log_line(LogLevel level, std::string_view message) {
-    return format("clumen: {}: {}\n", log_level_names[static_cast<size_t>(level)], message);
+    return formatted("clumen: {}: {}\n", log_level_names[static_cast<size_t>(level)], message);
 }
 
 }  // namespace clumen

@@ -77,7 +77,7 @@ std::string suggest(std::string_view word, const std::vector<std::string>& names
     // A composite's parameter, typed without its stage.
     const auto whole =
         std::ranges::find_if(names, [&](const std::string& name) { return name.ends_with('.' + typed); });
-    if (whole != names.end()) return format("did you mean '{}'?", *whole);
+    if (whole != names.end()) return formatted("did you mean '{}'?", *whole);
     const std::string* nearest = nullptr;
     size_t least = std::max<size_t>(typed.size() / 3, 1) + 1;
     for (const std::string& name : names) {
@@ -89,7 +89,7 @@ std::string suggest(std::string_view word, const std::vector<std::string>& names
             nearest = &name;
         }
     }
-    return nearest ? format("did you mean '{}'?", *nearest) : "choose from " + join(names, ", ");
+    return nearest ? formatted("did you mean '{}'?", *nearest) : "choose from " + join(names, ", ");
 }
 
 }  // namespace clumen

@@ -15,8 +15,9 @@ namespace clumen {
 /// fmt's formatter, compiled once, so that other files parse only its small header.
 std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments);
 
+/// Were it named `format`, a `std::string` argument would make a call ambiguous with `std::format`.
 template <typename... Args>
-std::string format(fmt::format_string<const Args&...> pattern, const Args&... args) {
+std::string formatted(fmt::format_string<const Args&...> pattern, const Args&... args) {
     return format_arguments(pattern, fmt::make_format_args(args...));
 }
 

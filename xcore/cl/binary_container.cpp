@@ -57,7 +57,7 @@ std::span<const uint8_t> open_binary(std::span<const uint8_t> container) {
 
 std::string digest(std::string_view text) {
     const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
-    return format("{:016x}{:016x}", hash.high64, hash.low64);
+    return formatted("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace clumen

@@ -20,7 +20,7 @@ std::string magnitude_literal(double value, Precision precision) {
     const bool single = precision == Precision::Single;
     if (std::isnan(value)) return "NAN";
     if (std::isinf(value) || (single && value > std::numeric_limits<float>::max())) return "INFINITY";
-    std::string digits = single ? format("{}", static_cast<float>(value)) : format("{}", value);
+    std::string digits = single ? formatted("{}", static_cast<float>(value)) : formatted("{}", value);
     if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
     return single ? digits + 'f' : digits;
 }
@@ -31,11 +31,11 @@ std::string literal(const BuildOptions::Define& value, Precision precision) {
     if (const auto* code = std::get_if<std::string>(&value)) return *code;
     if (const auto* whole = std::get_if<int64_t>(&value)) {
         if (*whole == std::numeric_limits<int64_t>::min()) return "LONG_MIN";
-        return *whole < 0 ? format("({})", *whole) : format("{}", *whole);
+        return *whole < 0 ? formatted("({})", *whole) : formatted("{}", *whole);
     }
     const double number = std::get<double>(value);
     const std::string magnitude = magnitude_literal(std::abs(number), precision);
-    return std::signbit(number) ? format("(-{})", magnitude) : magnitude;
+    return std::signbit(number) ? formatted("(-{})", magnitude) : magnitude;
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::string preamble_of(const BuildOptions& options, const DeviceInfo& device) {
 
     std::string text = "#line 1 \"<build options>\"\n";
     if (doubles) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-    text += format(
+    text += formatted(
         "#define CLUMEN 1\n#define {0} 1\n#define CLUMEN_DOUBLE {1:d}\n#define CLUMEN_COMPLEX {2:d}\n"
         "#define CLUMEN_REAL {3}\n#define CLUMEN_ELEMENT {3}{4}\n",
         options.debug ? "DEBUG" : "NDEBUG", doubles, complex, doubles ? "double" : "float",
@@ -60,7 +60,7 @@ std::string preamble_of(const BuildOptions& options, const DeviceInfo& device) {
         const std::string code = literal(value, options.precision);
         if (code.find_first_of("\r\n") != std::string::npos || code.ends_with('\\'))
             fail(ErrorCode::InvalidArgument, "the value of the macro {} must be one line", name);
-        text += format("#define {} {}\n", name, code);
+        text += formatted("#define {} {}\n", name, code);
     }
     return text;
 }
@@ -69,12 +69,12 @@ std::string command_line_of(const BuildOptions& options, const DeviceInfo& devic
     const std::string& flags = options.flags;
     if (flags.find("-cl-std=") != std::string::npos) return flags;
     const int number = static_cast<int>(options.language);
-    const std::string version = format("{}.{}", number / 10, number % 10);
+    const std::string version = formatted("{}.{}", number / 10, number % 10);
     // The standard fixes how a device's version starts: "OpenCL 1.2 ".
     if (device.version.starts_with("OpenCL ") && device.version < "OpenCL " + version)
         fail(ErrorCode::Unsupported, "{} has {}, so it cannot compile OpenCL C {}", device.name,
              device.version, version);
-    return format("-cl-std=CL{}{}{}", version, flags.empty() ? "" : " ", flags);
+    return formatted("-cl-std=CL{}{}{}", version, flags.empty() ? "" : " ", flags);
 }
 
 }  // namespace clumen

@@ -15,7 +15,7 @@ namespace {
 
 void CL_CALLBACK log_driver_error(const char* message, const void*, size_t, void*) noexcept {
     try {
-        log(LogLevel::Error, format("the OpenCL driver says: {}", message));
+        log(LogLevel::Error, formatted("the OpenCL driver says: {}", message));
     } catch (...) {  // Nothing may unwind into the driver, and there is nowhere left to report to.
     }
 }
@@ -26,7 +26,7 @@ CLNativeContext create_native(const CLDevice& device) {
     cl_device_id id = device.native();
     cl_int status = CL_SUCCESS;
     CLNativeContext context(clCreateContext(properties.data(), 1, &id, log_driver_error, nullptr, &status));
-    check_cl(status, format("creating a context on {}", device.info().name));
+    check_cl(status, formatted("creating a context on {}", device.info().name));
     return context;
 }
 
@@ -150,7 +150,7 @@ CLBuffer CLContext::create_buffer(size_t bytes, std::string_view purpose, cl_mem
              bytes, info.max_allocation_bytes, info.name);
     cl_int status = CL_SUCCESS;
     CLBuffer buffer(clCreateBuffer(native(), flags, bytes, host, &status));
-    if (status != CL_SUCCESS) check_cl(status, format("allocating {} bytes for {}", bytes, purpose));
+    if (status != CL_SUCCESS) check_cl(status, formatted("allocating {} bytes for {}", bytes, purpose));
     return buffer;
 }
 

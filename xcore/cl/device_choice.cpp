@@ -19,7 +19,7 @@ bool matches(const DeviceInfo& device, size_t index, const std::string& choice) 
     if (choice == "cpu") return device.type == DeviceType::Cpu;
     // Longer numbers are parts of names, such as 4090.
     if (choice.size() <= 2 && parse_number(choice)) return choice == std::to_string(index);
-    return lowercase(format("{}\n{}\n{}", device.name, device.platform, device.version)).find(choice) !=
+    return lowercase(formatted("{}\n{}\n{}", device.name, device.platform, device.version)).find(choice) !=
            std::string::npos;
 }
 
@@ -30,7 +30,7 @@ size_t choose_device(std::span<const DeviceInfo> devices, std::string_view choic
     std::optional<size_t> best;
     std::vector<std::string> listed;
     for (size_t index = 0; index < devices.size(); ++index) {
-        listed.push_back(format("{} ({})", index, devices[index].name));
+        listed.push_back(formatted("{} ({})", index, devices[index].name));
         if (matches(devices[index], index, wanted) && (!best || rank(devices[index]) > rank(devices[*best])))
             best = index;
     }

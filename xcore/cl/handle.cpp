@@ -73,7 +73,7 @@ std::string cl_error_name(cl_int status) {
         CLUMEN_NAME(CL_INVALID_DEVICE_PARTITION_COUNT);
         CLUMEN_NAME(CL_PLATFORM_NOT_FOUND_KHR);
         default:
-            return format("OpenCL error {}", status);
+            return formatted("OpenCL error {}", status);
     }
 #undef CLUMEN_NAME
 }

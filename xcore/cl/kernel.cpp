@@ -21,7 +21,7 @@ CLKernel::CLKernel(Ref<CLProgram> program, std::string entry_point)
     : program_(std::move(program)), name_(std::move(entry_point)), info_(program_->kernel(name_)) {
     cl_int status = CL_SUCCESS;
     native_ = decltype(native_)(clCreateKernel(program_->native(), name_.c_str(), &status));
-    check_cl(status, format("creating kernel '{}'", name_));
+    check_cl(status, formatted("creating kernel '{}'", name_));
     context_ = query<cl_context>(clGetKernelInfo, native(), CL_KERNEL_CONTEXT);
     for (const ArgumentInfo& argument : info_.arguments) {
         const auto number = number_type(argument.type);
@@ -48,8 +48,8 @@ unsigned CLKernel::argument_index(std::string_view name) const {
 
 std::string CLKernel::describe(unsigned index) const {
     const ArgumentInfo& argument = info_.arguments[index];
-    if (argument.kind == Kind::Unknown) return format("argument {} of kernel '{}'", index, name_);
-    return format("argument {} ({} {}) of kernel '{}'", index, argument.type, argument.name, name_);
+    if (argument.kind == Kind::Unknown) return formatted("argument {} of kernel '{}'", index, name_);
+    return formatted("argument {} ({} {}) of kernel '{}'", index, argument.type, argument.name, name_);
 }
 
 void CLKernel::check_numbers(unsigned index, bool floating, size_t element_bytes, size_t size) const {

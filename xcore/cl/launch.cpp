@@ -27,22 +27,22 @@ LaunchShape resolved_shape(const CLKernel& kernel) {
 }
 
 std::string to_text(const LaunchShape::Sizes& sizes) {
-    return format("{}x{}x{}", sizes[0], sizes[1], sizes[2]);
+    return formatted("{}x{}x{}", sizes[0], sizes[1], sizes[2]);
 }
 
 std::string describe_launch(const CLKernel& kernel, const LaunchShape& shape, std::string_view label) {
-    return format("kernel '{}'{} on {} work-items{}", kernel.name(),
-                  label.empty() ? "" : format(" ({})", label), to_text(shape.global),
-                  is_grouped(shape) ? " in groups of " + to_text(shape.local) : "");
+    return formatted("kernel '{}'{} on {} work-items{}", kernel.name(),
+                     label.empty() ? "" : formatted(" ({})", label), to_text(shape.global),
+                     is_grouped(shape) ? " in groups of " + to_text(shape.local) : "");
 }
 
 /// What the kernel or the device allows, to follow a refusal of the group's size.
 std::string group_advice(const CLKernel& kernel) {
     if (const auto& required = kernel.info().required_group; required[0] != 0)
         return "; it requires groups of " + to_text(required);
-    return format("; its groups hold at most {}",
-                  query<size_t>(clGetKernelWorkGroupInfo, kernel.native(),
-                                kernel.program()->device()->native(), CL_KERNEL_WORK_GROUP_SIZE));
+    return formatted("; its groups hold at most {}",
+                     query<size_t>(clGetKernelWorkGroupInfo, kernel.native(),
+                                   kernel.program()->device()->native(), CL_KERNEL_WORK_GROUP_SIZE));
 }
 
 }  // namespace

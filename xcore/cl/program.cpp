@@ -61,7 +61,7 @@ Ref<CLProgram> CLProgram::restore(cl_context context, Ref<CLDevice> device, cons
     cl_device_id id = device->native();
     cl_int status = CL_SUCCESS;
     cl_program native = clCreateProgramWithBinary(context, 1, &id, &size, &data, nullptr, &status);
-    check_cl(status, format("loading a program binary on {}", device->info().name));
+    check_cl(status, formatted("loading a program binary on {}", device->info().name));
     Ref<CLProgram> program(new CLProgram(native, std::move(device), Origin::Binary, stored.flags));
     program->kernels_ = stored.kernels;
     program->build({});
@@ -101,7 +101,7 @@ void CLProgram::measure_types(cl_context context, const std::string& source) {
         build_time_ += second->build_time();
     } catch (const Error& error) {
         log(LogLevel::Debug,
-            format("the sizes of structures are left to the driver to check: {}", error.what()));
+            formatted("the sizes of structures are left to the driver to check: {}", error.what()));
     }
 }
 

@@ -59,7 +59,7 @@ std::string cache_key(const DeviceInfo& device, std::string_view source, std::st
 }
 
 std::optional<std::vector<uint8_t>> load_entry(const ProgramCache& cache, const std::string& key) {
-    const auto contents = read_if_there(cache.directory(), format("{}{}", key, suffix));
+    const auto contents = read_if_there(cache.directory(), formatted("{}{}", key, suffix));
     if (!contents) return std::nullopt;
     return std::vector<uint8_t>(contents->begin(), contents->end());
 }
@@ -67,10 +67,10 @@ std::optional<std::vector<uint8_t>> load_entry(const ProgramCache& cache, const 
 void store_entry(const ProgramCache& cache, const std::string& key, std::span<const uint8_t> binary) {
     if (cache.directory().empty()) return;
     try {
-        replace_file(cache.directory() / format("{}{}", key, suffix),
+        replace_file(cache.directory() / formatted("{}{}", key, suffix),
                      {reinterpret_cast<const char*>(binary.data()), binary.size()});
     } catch (const Error& error) {
-        log(LogLevel::Info, format("{}, so the program will be compiled again", error.what()));
+        log(LogLevel::Info, formatted("{}, so the program will be compiled again", error.what()));
     }
 }
 

@@ -34,7 +34,7 @@ Ref<CLProgram> ProgramStore::from_source(const std::string& source, const BuildO
     const std::string flags = command_line_of(options, info);
     const bool measure = options.measure_arguments;
     // The same files in another folder, as on a deployed camera, are the same program.
-    return obtain(cache_key(info, without_folders(text), format("{} {}", flags, measure)),
+    return obtain(cache_key(info, without_folders(text), formatted("{} {}", flags, measure)),
                   [this, text, flags, measure] {
                       return CLProgram::from_source(context_.native(), device_, text, flags, measure);
                   });
@@ -74,10 +74,10 @@ Ref<CLProgram> ProgramStore::load_cached(const std::string& key) const {
     if (!binary) return nullptr;
     try {
         auto program = CLProgram::from_binary(context_.native(), device_, *binary);
-        log(LogLevel::Debug, format("program {} came from the cache", key));
+        log(LogLevel::Debug, formatted("program {} came from the cache", key));
         return program;
     } catch (const Error& error) {
-        log(LogLevel::Info, format("replacing cache entry {}: {}", key, error.what()));
+        log(LogLevel::Info, formatted("replacing cache entry {}: {}", key, error.what()));
         return nullptr;
     }
 }
@@ -88,15 +88,15 @@ Ref<CLProgram> ProgramStore::compile_and_cache(const std::string& key, const Com
     try {
         if (!cache_.directory().empty()) store_entry(cache_, key, program->binary());
     } catch (const Error& error) {
-        log(LogLevel::Info, format("program {} is not cached: {}", key, error.what()));
+        log(LogLevel::Info, formatted("program {} is not cached: {}", key, error.what()));
     }
     const std::chrono::duration<double> took = Clock::now() - start;
-    log(LogLevel::Info, format("compiled program {} in {:.2f} s", key, took.count()));
+    log(LogLevel::Info, formatted("compiled program {} in {:.2f} s", key, took.count()));
     if (has_imports_)
         log(LogLevel::Warning,
-            format("the imported programs lack {}, so it was compiled; export them with the "
-                   "same pipeline, formats and version of clumen",
-                   kernel_names(*program)));
+            formatted("the imported programs lack {}, so it was compiled; export them with the "
+                      "same pipeline, formats and version of clumen",
+                      kernel_names(*program)));
     return program;
 }
 

@@ -45,7 +45,7 @@ KernelInfo reflect_kernel(cl_program program, cl_device_id device, const std::st
     cl_int status = CL_SUCCESS;
     const CLHandle<cl_kernel, clRetainKernel, clReleaseKernel> kernel(
         clCreateKernel(program, name.c_str(), &status));
-    check_cl(status, format("creating kernel '{}'", name));
+    check_cl(status, formatted("creating kernel '{}'", name));
     KernelInfo info{name};
     const auto count = query<cl_uint>(clGetKernelInfo, kernel.native(), CL_KERNEL_NUM_ARGS);
     for (cl_uint index = 0; index < count; ++index)
@@ -61,7 +61,7 @@ std::map<std::string, std::string> unmeasured_types(const std::vector<KernelInfo
     for (const KernelInfo& kernel : kernels)
         for (const ArgumentInfo& argument : kernel.arguments)
             if (argument.kind == Kind::ByValue && argument.bytes == 0)
-                types.emplace(argument.type, format("clumen_measure_{}", types.size()));
+                types.emplace(argument.type, formatted("clumen_measure_{}", types.size()));
     return types;
 }
 
@@ -97,7 +97,7 @@ std::optional<NumberType> number_type(std::string_view name) {
 std::string measuring_kernels(const std::vector<KernelInfo>& kernels) {
     std::string text;
     for (const auto& [type, name] : unmeasured_types(kernels))
-        text += format(
+        text += formatted(
             "\n__kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(int unused) {{}}\n",
             type, name);
     return text;

@@ -101,7 +101,7 @@ std::string SourcePosition::directive() const {
         const bool is_unsafe = static_cast<unsigned char>(c) < ' ' || (c == '?' && escaped.ends_with('?'));
         escaped += is_unsafe ? ' ' : c;
     }
-    return format("#line {} \"{}\"\n", line, escaped);
+    return formatted("#line {} \"{}\"\n", line, escaped);
 }
 
 std::string without_folders(std::string_view source) {
@@ -125,7 +125,7 @@ std::string locate_messages(std::string_view log, std::string_view source) {
     SourcePosition position{"<source>"};
     for (const SourceLine& line : source_lines(source)) {
         for (int row = 0; row < std::max(line.height, 1); ++row)
-            positions.push_back(format("{}:{}", position.file, position.line + row));
+            positions.push_back(formatted("{}:{}", position.file, position.line + row));
         position.advance(line);
     }
 

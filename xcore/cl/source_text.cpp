@@ -83,12 +83,12 @@ public:
         const SourceLine* guard = find_guard(lines);
         record.once |= guard || std::ranges::any_of(lines, is_pragma_once);
         if (record.open)
-            return complain(format("{} includes itself; give it #pragma once", file.source.name));
+            return complain(formatted("{} includes itself; give it #pragma once", file.source.name));
 
         record.conditional |= out_.branches_.size() > 1;
         out_.branches_.back().insert(record.id);
         const bool wrapped = record.once && record.conditional;
-        if (wrapped) out_.text_ += format("#ifndef CLUMEN_FILE_{0}\n#define CLUMEN_FILE_{0}\n", record.id);
+        if (wrapped) out_.text_ += formatted("#ifndef CLUMEN_FILE_{0}\n#define CLUMEN_FILE_{0}\n", record.id);
         if (++depth_ > max_include_depth)
             fail(ErrorCode::Build, "{}:{}: includes are nested over {} deep", here_.file, here_.line,
                  max_include_depth);
@@ -161,7 +161,7 @@ private:
         if (const auto file = find(from, name))
             add(*file, false);
         else
-            complain(format("cannot find the included file {}", name));
+            complain(formatted("cannot find the included file {}", name));
     }
 
     std::optional<File> find(const File& from, const std::string& name) const {
@@ -185,7 +185,7 @@ private:
     void complain(std::string message) {
         std::ranges::replace_if(
             message, [](unsigned char c) { return c < ' ' || c == '\\' || c == '*' || c == '?'; }, '_');
-        out_.text_ += format("{}#error {}\n", here_.directive(), message);
+        out_.text_ += formatted("{}#error {}\n", here_.directive(), message);
     }
 
     SourceText& out_;

@@ -57,8 +57,8 @@ cl_program create_spirv_program(cl_context context, const CLDevice& device, std:
     cl_int status = CL_SUCCESS;
     cl_program program = create(context, module.data(), module.size(), &status);
     const uint32_t version = word(module, 1);
-    check_cl(status, format("loading SPIR-V {}.{} on {}, which takes {},", version >> 16 & 0xFF,
-                            version >> 8 & 0xFF, info.name, info.intermediate_languages));
+    check_cl(status, formatted("loading SPIR-V {}.{} on {}, which takes {},", version >> 16 & 0xFF,
+                               version >> 8 & 0xFF, info.name, info.intermediate_languages));
     return program;
 }
 

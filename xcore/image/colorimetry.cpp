@@ -73,7 +73,7 @@ std::string to_string(ChromaSiting siting) {
 }
 
 std::string to_string(Transfer transfer) {
-    if (transfer.curve == Transfer::Power) return format("gamma {}", transfer.gamma);
+    if (transfer.curve == Transfer::Power) return formatted("gamma {}", transfer.gamma);
     return name_of(curve_names, transfer.curve);
 }
 

@@ -35,10 +35,10 @@ void FrameFormat::validate() const {
 }
 
 std::string to_string(const FrameFormat& frame) {
-    std::string text = format("{}x{} {}", frame.width, frame.height, frame.pixels.name());
+    std::string text = formatted("{}x{} {}", frame.width, frame.height, frame.pixels.name());
     if (frame.pixels && frame.pixels.model() == ColorModel::Yuv &&
         frame.color.matrix != YuvMatrix::Unspecified)
-        text += format(" ({}, {})", to_string(frame.color.matrix), to_string(frame.color.range));
+        text += formatted(" ({}, {})", to_string(frame.color.matrix), to_string(frame.color.range));
     return text;
 }
 

@@ -39,9 +39,9 @@ std::string_view bayer_fourcc(int order, int bits) {
 
 void add_bayer_formats(std::vector<Description>& formats, int order) {
     for (const int bits : {8, 10, 12, 14, 16}) {
-        const std::string name = format("{}{}", order_names[order], bits);
+        const std::string name = formatted("{}{}", order_names[order], bits);
         Description plain{
-            name,   format("s{0} {0}le bayer_{0} bayer_{0}le {1}", name, bayer_fourcc(order, bits)),
+            name,   formatted("s{0} {0}le bayer_{0} bayer_{0}le {1}", name, bayer_fourcc(order, bits)),
             Mosaic, bits == 8 ? U8 : U16,
             bits,   {{}}};
         plain.order = static_cast<BayerOrder>(order);
@@ -49,7 +49,7 @@ void add_bayer_formats(std::vector<Description>& formats, int order) {
         if (bits == 8 || bits == 16) continue;
         Description packed = plain;
         packed.name = name + "p";
-        packed.aliases = format("s{0}p s{0}_csi2p {0}_csi2p", name);
+        packed.aliases = formatted("s{0}p s{0}_csi2p {0}_csi2p", name);
         packed.type = Packed;
         formats.push_back(packed);
     }
@@ -124,7 +124,7 @@ std::optional<PixelFormat> PixelFormat::find(std::string_view name) {
 }
 
 PixelFormat PixelFormat::bayer(BayerOrder order, int bits, bool packed) {
-    return {format("{}{}{}", order_names[static_cast<size_t>(order)], bits, packed ? "p" : "")};
+    return {formatted("{}{}{}", order_names[static_cast<size_t>(order)], bits, packed ? "p" : "")};
 }
 
 std::vector<PixelFormat> PixelFormat::all() {

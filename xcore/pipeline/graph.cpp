@@ -258,7 +258,7 @@ int Graph::choose(const std::string& name, std::vector<int> values) {
     const std::string kind = state_->label({});
     const auto earlier = std::count_if(handlers.begin(), handlers.begin() + std::max(state_->handler, 0),
                                        [&](const auto& other) { return other->info().name == kind; });
-    const std::string key = format("{}#{}.{}", kind, earlier, name);
+    const std::string key = formatted("{}#{}.{}", kind, earlier, name);
     const auto chosen = state_->choices.find(key);
     const bool valid = chosen != state_->choices.end() && std::ranges::count(values, chosen->second) > 0;
     const int value = valid ? chosen->second : values.front();
@@ -282,7 +282,7 @@ Dataflow Graph::finish(Picture picture) {
     flow.output = complete_output(picture, flow.inputs.front(), state_->requested);
     if (shared<RegionTrail>().lost_in.empty()) flow.framing = picture.framing;
     Node pack{.work = Node::Pack{},
-              .label = format("pack {}", flow.output.pixels.name()),
+              .label = formatted("pack {}", flow.output.pixels.name()),
               .grid = {picture.width, picture.height}};
     for (const Plane& plane : output_planes(*this, std::move(picture), flow.inputs.front(), flow.output))
         pack.inputs.push_back(Operand::block({plane}));

@@ -68,7 +68,7 @@ Value check_by_type(const Parameter& parameter, const Value& value) {
     std::vector<double> numbers = numbers_in(parameter, value);
     if (type == Type::List) {
         if (std::ranges::count(parameter.lengths, numbers.size()) == 0)
-            refuse(parameter, value, format("has {} values", numbers.size()));
+            refuse(parameter, value, formatted("has {} values", numbers.size()));
         return numbers;
     }
     if (type == Type::Integer && numbers[0] != std::round(numbers[0]))
@@ -79,11 +79,11 @@ Value check_by_type(const Parameter& parameter, const Value& value) {
 }  // namespace
 
 std::string to_string(const Value& value) {
-    if (const auto* number = std::get_if<double>(&value)) return format("{}", *number);
+    if (const auto* number = std::get_if<double>(&value)) return formatted("{}", *number);
     if (const auto* text = std::get_if<std::string>(&value)) return *text;
     std::vector<std::string> parts;
     if (const auto* list = std::get_if<std::vector<double>>(&value))
-        for (const double number : *list) parts.push_back(format("{}", number));
+        for (const double number : *list) parts.push_back(formatted("{}", number));
     return join(parts, ",");
 }
 
@@ -100,7 +100,7 @@ Value Parameter::check(const Value& value, std::string_view owner) const {
 }
 
 std::string Parameter::accepts() const {
-    std::string range = format("{} to {}", minimum, maximum);
+    std::string range = formatted("{} to {}", minimum, maximum);
     if (type == Type::Text) return "text";
     if (type == Type::Switch) return "on, off";
     if (type == Type::Choice) return join(choices, ", ") + (minimum < maximum ? ", or " + range : "");
@@ -108,7 +108,7 @@ std::string Parameter::accepts() const {
     std::vector<std::string> counts;
     counts.reserve(lengths.size());
     for (const size_t length : lengths) counts.push_back(std::to_string(length));
-    return format("{} numbers, {}", join(counts, " or "), range);
+    return formatted("{} numbers, {}", join(counts, " or "), range);
 }
 
 const Parameter& find_parameter(const std::vector<Parameter>& parameters, std::string_view owner,

@@ -16,8 +16,8 @@ CLSource source_of(const std::string& file) {
 }
 
 std::string preamble(const BlockKernel& kernel, const Launch& launch) {
-    std::string text = format("#define CHANNELS {}\n", kernel.channels);
-    for (const auto& [name, value] : launch.defines) text += format("#define {} {}\n", name, value);
+    std::string text = formatted("#define CHANNELS {}\n", kernel.channels);
+    for (const auto& [name, value] : launch.defines) text += formatted("#define {} {}\n", name, value);
     return text;
 }
 

@@ -13,8 +13,8 @@ AudioCopy::AudioCopy(std::string path, Muxer& muxer) : path_(std::move(path)), m
         const AVCodecParameters& audio = *stream->codecpar;
         if (audio.codec_type != AVMEDIA_TYPE_AUDIO) continue;
         if (!muxer.takes_audio(audio)) {
-            log(LogLevel::Warning, format("{} cannot hold {} audio, so it is left out; an .mkv file can",
-                                          muxer.name(), avcodec_get_name(audio.codec_id)));
+            log(LogLevel::Warning, formatted("{} cannot hold {} audio, so it is left out; an .mkv file can",
+                                             muxer.name(), avcodec_get_name(audio.codec_id)));
             continue;
         }
         AVStream& output = muxer.add_stream(audio, stream->time_base);

@@ -31,7 +31,7 @@ void route_message(void* source, int level, const char* pattern, va_list argumen
     std::string_view message = trim(text.data());
     message = message.substr(0, message.find('\n'));
     if (message.ends_with('.')) message.remove_suffix(1);
-    log(LogLevel::Debug, format("FFmpeg: {}", message));
+    log(LogLevel::Debug, formatted("FFmpeg: {}", message));
     if (Complaints* listener = listener_of(source); listener && level <= AV_LOG_ERROR) listener->add(message);
 } catch (...) {  // Nothing may unwind into FFmpeg, and the return code still tells of the failure.
 }

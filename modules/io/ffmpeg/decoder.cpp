@@ -65,8 +65,8 @@ void Decoder::feed() {
 void Decoder::report_damage() {
     const std::string complaint = demuxer_.complaints().take();
     if (complaint.empty() || demuxer_.file().stopped() || std::exchange(warned_, true)) return;
-    log(LogLevel::Warning, format("{} is damaged or cut off, so frames may be missing or wrong: {}",
-                                  demuxer_.file().name(), complaint));
+    log(LogLevel::Warning, formatted("{} is damaged or cut off, so frames may be missing or wrong: {}",
+                                     demuxer_.file().name(), complaint));
 }
 
 bool Decoder::seek_before(Time timestamp) {

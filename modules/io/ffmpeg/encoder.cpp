@@ -59,7 +59,7 @@ std::vector<AVPixelFormat> Encoder::layouts() const {
 FrameFormat Encoder::choose(PixelFormat ideal, FrameFormat wanted) const {
     std::vector<PixelFormat> choices;
     for (const AVPixelFormat layout : layouts()) choices.push_back(exportable_format(layout));
-    wanted.pixels = choose_pixels(wanted.pixels, ideal, choices, format("the {} encoder", kind_->name));
+    wanted.pixels = choose_pixels(wanted.pixels, ideal, choices, formatted("the {} encoder", kind_->name));
     if (kind_->id == AV_CODEC_ID_MJPEG) impose_jpeg_color(wanted.color);
     return wanted;
 }

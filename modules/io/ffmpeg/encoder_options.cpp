@@ -49,7 +49,7 @@ bool sets_quality(const std::pair<std::string, std::string>& option) {
             if (option->type != AV_OPT_TYPE_CONST) names.emplace_back(option->name);
     const std::string name = encoder.codec->name;
     fail(ErrorCode::InvalidArgument, "the {} encoder has no option '{}'; {}", name, key,
-         nearest_or(key, names, format("`ffmpeg -h encoder={}` lists them", name)));
+         nearest_or(key, names, formatted("`ffmpeg -h encoder={}` lists them", name)));
 }
 
 int set_option(AVCodecContext& encoder, const std::string& key, const std::string& value) {

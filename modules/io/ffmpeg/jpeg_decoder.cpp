@@ -34,7 +34,7 @@ public:
         if (status >= 0) status = avcodec_receive_frame(codec_.get(), decoded.get());
         const std::string complaint = complaints_.take(status);
         if (status < 0) {
-            log(LogLevel::Info, format("a JPEG picture is damaged: {}", complaint));
+            log(LogLevel::Info, formatted("a JPEG picture is damaged: {}", complaint));
             return std::nullopt;
         }
 

@@ -62,8 +62,8 @@ public:
             describe_video();
         const auto layout = static_cast<AVPixelFormat>(next_->format);
         if (const std::string loss = loss_in_holding(layout); !loss.empty())
-            log(LogLevel::Warning, format("{} is {}, which is read as {}, without {}", source.name(),
-                                          av_get_pix_fmt_name(layout), info_.format.pixels.name(), loss));
+            log(LogLevel::Warning, formatted("{} is {}, which is read as {}, without {}", source.name(),
+                                             av_get_pix_fmt_name(layout), info_.format.pixels.name(), loss));
     }
 
     std::optional<Frame> read() override {

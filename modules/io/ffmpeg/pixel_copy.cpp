@@ -98,8 +98,8 @@ void walk_planes(const Frame& ours, const AVFrame& theirs, Visit visit) {
 /// Asking swscale for a format of the same range keeps it from converting that.
 AVPixelFormat planar_twin(PixelFormat pixels, AVPixelFormat source) {
     const bool full_range = std::string_view(av_get_pix_fmt_name(source)).starts_with("yuvj");
-    return av_get_pix_fmt(format("yuv{}{}p{}", full_range ? "j" : "", pixels.name().substr(1, 3),
-                                 pixels.bits() > 8 ? "10le" : "")
+    return av_get_pix_fmt(formatted("yuv{}{}p{}", full_range ? "j" : "", pixels.name().substr(1, 3),
+                                    pixels.bits() > 8 ? "10le" : "")
                               .c_str());
 }
 

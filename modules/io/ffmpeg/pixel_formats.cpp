@@ -31,7 +31,7 @@ PixelFormat holding_rgb_or_gray(const AVPixFmtDescriptor& layout) {
     if (has(layout, AV_PIX_FMT_FLAG_FLOAT)) return depth == 32 ? "rgbaf32" : PixelFormat();
     if (has(layout, AV_PIX_FMT_FLAG_ALPHA)) return depth > 8 ? "rgbaf32" : "rgba";
     if (layout.nb_components >= 3) return depth > 8 ? "rgb48" : "rgb";
-    return PixelFormat::find(format("gray{}", std::max(depth, 8))).value_or("gray16");
+    return PixelFormat::find(formatted("gray{}", std::max(depth, 8))).value_or("gray16");
 }
 
 PixelFormat holding_layout(AVPixelFormat theirs) {

@@ -61,9 +61,9 @@ public:
         if (!wanted.pixels && splits_chroma && (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC)) {
             chosen = encoder_.choose(chosen.pixels.bits() > 8 ? "i444p10" : "i444", wanted);
             log(LogLevel::Warning,
-                format("{} cannot subsample the odd size {}x{}, so the video is 4:4:4, which some players "
-                       "lack; crop or scale to an even size to avoid that",
-                       avcodec_get_name(codec), natural.width, natural.height));
+                formatted("{} cannot subsample the odd size {}x{}, so the video is 4:4:4, which some players "
+                          "lack; crop or scale to an even size to avoid that",
+                          avcodec_get_name(codec), natural.width, natural.height));
         }
         if (is_named(muxer_.kind(), "avi")) {  // It has no colour tags, so players assume the defaults.
             const FrameFormat untagged{chosen.pixels, natural.width, natural.height, chosen.color};
@@ -104,8 +104,8 @@ private:
         if (source_.has_audio && source_.repeatable)
             audio_.emplace(source_.files.front(), muxer_);
         else if (source_.has_audio)
-            log(LogLevel::Warning, format("audio is copied only from files, so that of {} is left out",
-                                          input_name(source_.files.front())));
+            log(LogLevel::Warning, formatted("audio is copied only from files, so that of {} is left out",
+                                             input_name(source_.files.front())));
         muxer_.start();
     }
 

@@ -90,7 +90,7 @@ public:
             sizes.top_margin + sizes.height > sizes.raw_height)
             fail(ErrorCode::BadData, "the active area of {} lies outside its picture", name_);
         if (raw_->error_count() > 0)
-            log(LogLevel::Warning, format("{} is damaged, so a part of the picture may be wrong", name_));
+            log(LogLevel::Warning, formatted("{} is damaged, so a part of the picture may be wrong", name_));
 
         info_.format = {PixelFormat::bayer(*order, depth(*raw_)), sizes.width, sizes.height};
         info_.format.orientation = orientations[sizes.flip & 7];

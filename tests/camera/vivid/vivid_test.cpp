@@ -22,7 +22,7 @@ void set(const std::string& path, std::string_view name, int value) {
     v4l2_queryctrl about{};
     do {
         about.id |= V4L2_CTRL_FLAG_NEXT_CTRL;
-        node.demand(VIDIOC_QUERYCTRL, &about, format("find '{}' in", name));
+        node.demand(VIDIOC_QUERYCTRL, &about, formatted("find '{}' in", name));
     } while (v4l2::text_of(about.name) != name);
     v4l2_control control{about.id, value};
     node.demand(VIDIOC_S_CTRL, &control, "set a control of");
@@ -144,7 +144,7 @@ TEST_F(Vivid, CountsDamagedAndLostFrames) {
 
 TEST_F(Vivid, ReportsInjectedErrors) {
     for (const std::string step : {"REQBUFS", "QBUF", "STREAMON"}) {
-        set(single, format("Inject VIDIOC_{} Error", step), 1);
+        set(single, formatted("Inject VIDIOC_{} Error", step), 1);
         EXPECT_TRUE(
             fails([] { read_all(single, mode("nv12"), {.frames = 1}); }, {"cannot ", single}, ErrorCode::Io))
             << step;
@@ -175,9 +175,9 @@ TEST_F(Vivid, ReportsBeingUnplugged) {
 TEST_F(Vivid, TheCommandRunsKernelsOnItsBuffers) {
     for (const char* memory : {"mmap", "dmabuf"}) {
         const Outcome outcome =
-            shell(format("clumen run -i /dev/video1 --size 320x180 --format nv12m --fps 5 --frames 10 "
-                         "--camera-option memory={} timeout=60 -o out.y4m",
-                         memory));
+            shell(formatted("clumen run -i /dev/video1 --size 320x180 --format nv12m --fps 5 --frames 10 "
+                            "--camera-option memory={} timeout=60 -o out.y4m",
+                            memory));
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         const std::vector<Frame> frames = read_all("out.y4m");
         ASSERT_EQ(frames.size(), 10U);

@@ -12,11 +12,11 @@ namespace {
 std::string declare_tiles(const Dataflow& flow, const Fusion& fusion) {
     if (fusion.tiles.empty()) return {};
     std::string text =
-        format("    local float tiles[{}] __attribute__((aligned(64)));\n", fusion.local_floats);
+        formatted("    local float tiles[{}] __attribute__((aligned(64)));\n", fusion.local_floats);
     for (const auto& [plane, tile] : fusion.tiles) {
         const Extent sites = sites_of(flow.planes[plane].grid);
-        text += format("    const Tile {} = {{tiles + {}, {}, {}, {}, {}}};\n", tile_name(fusion, plane),
-                       tile.origin, tile.pitch, tile.site_pitch, sites.x, sites.y);
+        text += formatted("    const Tile {} = {{tiles + {}, {}, {}, {}, {}}};\n", tile_name(fusion, plane),
+                          tile.origin, tile.pitch, tile.site_pitch, sites.x, sites.y);
     }
     return text;
 }
@@ -30,22 +30,22 @@ std::string write_tile_phase(const Dataflow& flow, const Fusion& fusion, int ind
         const Grid& grid = flow.planes[plane].grid;
         const std::string name = tile_name(fusion, plane);
         for_each_site(grid, [&, id = plane](int x, int y) {
-            stores.push_back(format("TILE_RUN({}, {}, tx, {}) = {};", name, y * sites_of(grid).x + x,
-                                    phase.tile_row(id, 0), phase.value(id, x, y)));
+            stores.push_back(formatted("TILE_RUN({}, {}, tx, {}) = {};", name, y * sites_of(grid).x + x,
+                                       phase.tile_row(id, 0), phase.value(id, x, y)));
         });
         if (fusion.shape.by_rows() && tile.radius.x)
             reflections +=
-                format("    reflect_ends({}, {}, origin.x, {}, {}, {});\n", name, phase.tile_row(plane, 0),
-                       fusion.halos[index].x, tile.radius.x, size_expression(grid));
+                formatted("    reflect_ends({}, {}, origin.x, {}, {}, {});\n", name, phase.tile_row(plane, 0),
+                          fusion.halos[index].x, tile.radius.x, size_expression(grid));
         if (!fusion.shape.by_rows() && (tile.radius.x || tile.radius.y))
-            reflections += format("    reflect_edges({}, origin, (int2)({}, {}), (int2)({}, {}), {});\n",
-                                  name, fusion.halos[index].x, fusion.halos[index].y, tile.radius.x,
-                                  tile.radius.y, size_expression(grid));
+            reflections += formatted("    reflect_edges({}, origin, (int2)({}, {}), (int2)({}, {}), {});\n",
+                                     name, fusion.halos[index].x, fusion.halos[index].y, tile.radius.x,
+                                     tile.radius.y, size_expression(grid));
     }
     // After all the reads, so that the compiler need not prove that tiles are distinct to keep values in
     // registers.
     for (const std::string& store : stores) phase.add_line(store);
-    return phase.finish(format("    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", reflections));
+    return phase.finish(formatted("    GROUP_BARRIER();\n{}    GROUP_BARRIER();\n", reflections));
 }
 
 /// A CPU's first phase does little but wait for memory. So the last, which is all arithmetic, asks for the
@@ -60,9 +60,9 @@ void prefetch_next_row(const Dataflow& flow, const Fusion& fusion, PhaseWriter& 
             asked.push_back(binding_of(flow, plane.id));
             const Extent sites = sites_of(plane.grid);
             for (int y = 0; y < sites.y; ++y)
-                phase.add_line(format("source_prefetch({}, {} * bx, {} * (by + {}) + {});",
-                                      signature.source(plane.id), sites.x, sites.y,
-                                      fusion.halos.front().y + 1, y));
+                phase.add_line(formatted("source_prefetch({}, {} * bx, {} * (by + {}) + {});",
+                                         signature.source(plane.id), sites.x, sites.y,
+                                         fusion.halos.front().y + 1, y));
         }
     }
 }
@@ -89,13 +89,13 @@ std::string write_phases(const Dataflow& flow, const Fusion& fusion, const std::
         phases += write_tile_phase(flow, fusion, phase, signature);
     phases += write_last_phase(flow, fusion, wanted, signature);
     if (!fusion.shape.by_rows())
-        return format(
+        return formatted(
             "    const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * "
             "TILE_HEIGHT);\n{}{}",
             declare_tiles(flow, fusion), phases);
     signature.draw_tickets();
-    return format("{}    FOR_EACH_ROW({}) {{\n{}    }}\n", declare_tiles(flow, fusion),
-                  fusion.halos.front().y, phases);
+    return formatted("{}    FOR_EACH_ROW({}) {{\n{}    }}\n", declare_tiles(flow, fusion),
+                     fusion.halos.front().y, phases);
 }
 
 std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::string& kernel) {
@@ -103,9 +103,10 @@ std::string assemble(const Dataflow& flow, const Fusion& fusion, const std::stri
     // A sum's tile follows the picture's size, so it comes as arguments.
     if (flow.nodes[fusion.roots.back()].is<Node::Sum>()) shape.tile = {};
     SourceText text;
-    text.add_text("shape", format("#define ON_CPU {:d}\n#define LANES {}\n#define TILE_WIDTH {}\n"
-                                  "#define TILE_HEIGHT {}\n#define GROUP_SIZE {}",
-                                  shape.on_cpu, shape.lanes, shape.tile.x, shape.tile.y, shape.group_size));
+    text.add_text("shape",
+                  formatted("#define ON_CPU {:d}\n#define LANES {}\n#define TILE_WIDTH {}\n"
+                            "#define TILE_HEIGHT {}\n#define GROUP_SIZE {}",
+                            shape.on_cpu, shape.lanes, shape.tile.x, shape.tile.y, shape.group_size));
     for (const char* file : {"core/stage.cl", "core/source.cl",
                              shape.by_rows() ? "core/strip.cl" : "core/tile.cl", "core/codes.cl"})
         text.add_file(CLSource::builtin(file));

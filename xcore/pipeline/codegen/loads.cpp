@@ -7,7 +7,7 @@ namespace clumen {
 
 std::string Loads::add(const std::string& source, const Grid& grid, int x, int y) {
     Samples& samples = sources_.try_emplace(source, Samples{grid}).first->second;
-    const auto [entry, fresh] = samples.names.try_emplace({y, x}, format("s{}", names_.size()));
+    const auto [entry, fresh] = samples.names.try_emplace({y, x}, formatted("s{}", names_.size()));
     if (fresh) names_.push_back(entry->second);
     const Extent block = Place(grid, x, y).block;
     low_ = {std::min(low_.x, block.x), std::min(low_.y, block.y)};
@@ -20,9 +20,9 @@ std::string Loads::inner(const std::string& source, const Samples& samples) {
     for (const auto& [at, name] : samples.names) {
         const auto [y, x] = at;
         const Place place(samples.grid, x, y);
-        text += format("            {} = source_site({}, {}, {}, {}, {});\n", name, source,
-                       linear(place.sites.x, "bx", x - place.site.x), place.sites.x, place.site.x,
-                       linear(place.sites.y, "by", y));
+        text += formatted("            {} = source_site({}, {}, {}, {}, {});\n", name, source,
+                          linear(place.sites.x, "bx", x - place.site.x), place.sites.x, place.site.x,
+                          linear(place.sites.y, "by", y));
     }
     return text;
 }
@@ -30,12 +30,14 @@ std::string Loads::inner(const std::string& source, const Samples& samples) {
 std::string Loads::edge(const std::string& source, const Samples& samples) const {
     const Extent sites = sites_of(samples.grid);
     const auto arguments = [&](int x, int y) {
-        return format("{}, {}, {}, {}", source, linear(sites.x, "bx", x), sites.x, linear(sites.y, "by", y));
+        return formatted("{}, {}, {}, {}", source, linear(sites.x, "bx", x), sites.x,
+                         linear(sites.y, "by", y));
     };
     std::string text;
     if (!shape_.on_cpu) {
         for (const auto& [at, name] : samples.names)
-            text += format("            {} = source_mirrored({});\n", name, arguments(at.second, at.first));
+            text +=
+                formatted("            {} = source_mirrored({});\n", name, arguments(at.second, at.first));
         return text;
     }
     const auto column_of = [](const auto& sample) { return sample.first.second; };
@@ -43,12 +45,12 @@ std::string Loads::edge(const std::string& source, const Samples& samples) const
     const Extent corner{column_of(*leftmost), samples.names.begin()->first.first};
     const Extent size{column_of(*rightmost) - corner.x + 1,
                       samples.names.rbegin()->first.first - corner.y + 1};
-    text = format(
+    text = formatted(
         "            floatv {0}_patch[{1} * {2}];\n            source_patch({3}, {1}, {2}, {0}_patch);\n",
         source, size.x, size.y, arguments(corner.x, corner.y));
     for (const auto& [at, name] : samples.names)
-        text += format("            {} = {}_patch[{}];\n", name, source,
-                       (at.first - corner.y) * size.x + at.second - corner.x);
+        text += formatted("            {} = {}_patch[{}];\n", name, source,
+                          (at.first - corner.y) * size.x + at.second - corner.x);
     return text;
 }
 
@@ -60,7 +62,7 @@ std::string Loads::text() const {
         inside += inner(source, samples);
         at_edges += edge(source, samples);
     }
-    return format(
+    return formatted(
         "        floatv {};\n"
         "        if (USUALLY(bx >= {} && by >= {} && {} <= whole_blocks.x && {} < whole_blocks.y)) {{\n"
         "{}        }} else {{\n{}        }}\n",

@@ -16,18 +16,18 @@ std::string pixel(const Operand& operand, Sample sample) {
     std::vector<std::string> channels;
     for (const Plane& plane : operand.planes) channels.push_back(sample(plane.id));
     if (channels.size() == 1) return channels[0];
-    return format("(floatv{}){{{}}}", channels.size(), join(channels, ", "));
+    return formatted("(floatv{}){{{}}}", channels.size(), join(channels, ", "));
 }
 
 }  // namespace
 
 std::string size_expression(const Grid& grid) {
-    return format("(int2)({}.x, {}.y)", grid.subsampling.x ? "blocks" : "size",
-                  grid.subsampling.y ? "blocks" : "size");
+    return formatted("(int2)({}.x, {}.y)", grid.subsampling.x ? "blocks" : "size",
+                     grid.subsampling.y ? "blocks" : "size");
 }
 
 std::string tile_name(const Fusion& fusion, int plane) {
-    return format("tile{}", std::distance(fusion.tiles.begin(), fusion.tiles.find(plane)));
+    return formatted("tile{}", std::distance(fusion.tiles.begin(), fusion.tiles.find(plane)));
 }
 
 // Stage by stage, not site by site: the sites' chains are long and independent, and a CPU overlaps only those
@@ -51,14 +51,14 @@ PhaseWriter::PhaseWriter(const Dataflow& flow, const Fusion& fusion, int phase, 
 }
 
 std::string PhaseWriter::bind(std::string_view type, const std::string& expression) {
-    const auto [entry, fresh] = names_.try_emplace(expression, format("v{}", names_.size()));
+    const auto [entry, fresh] = names_.try_emplace(expression, formatted("v{}", names_.size()));
     const std::string_view brackets = expression.starts_with('{') ? "[]" : "";
-    if (fresh) add_line(format("const {} {}{} = {};", type, entry->second, brackets, expression));
+    if (fresh) add_line(formatted("const {} {}{} = {};", type, entry->second, brackets, expression));
     return entry->second;
 }
 
 void PhaseWriter::add_line(const std::string& line) {
-    body_ += format("        {}\n", line);
+    body_ += formatted("        {}\n", line);
 }
 
 std::string PhaseWriter::value(int plane, int x, int y, Route route) {
@@ -67,27 +67,27 @@ std::string PhaseWriter::value(int plane, int x, int y, Route route) {
     if (tiled || !fusion_.computes(flow_, plane)) return stored_value(plane, x, y, tiled);
     const std::vector<int>& outputs = flow_.nodes[flow_.producer(plane)].outputs;
     const std::string result = call(flow_.producer(plane), x, y, route);
-    return outputs.size() == 1 ? result : format("{}.{}", result, "xyzw"[plane - outputs.front()]);
+    return outputs.size() == 1 ? result : formatted("{}.{}", result, "xyzw"[plane - outputs.front()]);
 }
 
 void PhaseWriter::repeat_edges(const std::set<int>& planes) {
     std::vector<std::string> repeats;
     for (const int plane : planes) {
-        const auto [entry, fresh] = in_frame_.try_emplace(plane, format("block{}", in_frame_.size()));
+        const auto [entry, fresh] = in_frame_.try_emplace(plane, formatted("block{}", in_frame_.size()));
         if (!fresh) continue;
         const Grid& grid = flow_.planes[plane].grid;
         std::vector<std::string> sites;
         for_each_site(grid, [&](int x, int y) { sites.push_back(value(plane, x, y)); });
-        add_line(format("floatv {}[] = {{{}}};", entry->second, join(sites, ", ")));
-        repeats.push_back(format("repeat_edges({}, {}, {}, bx, by, whole_blocks);", entry->second,
-                                 sites_of(grid).x, sites_of(grid).y));
+        add_line(formatted("floatv {}[] = {{{}}};", entry->second, join(sites, ", ")));
+        repeats.push_back(formatted("repeat_edges({}, {}, {}, bx, by, whole_blocks);", entry->second,
+                                    sites_of(grid).x, sites_of(grid).y));
     }
-    if (!repeats.empty()) add_line(format("if (!{}) {{ {} }}", run_is_whole, join(repeats, " ")));
+    if (!repeats.empty()) add_line(formatted("if (!{}) {{ {} }}", run_is_whole, join(repeats, " ")));
 }
 
 std::string PhaseWriter::value_in_frame(int plane, int x, int y) {
     repeat_edges({plane});
-    return format("{}[{}]", in_frame_.at(plane), y * sites_of(flow_.planes[plane].grid).x + x);
+    return formatted("{}[{}]", in_frame_.at(plane), y * sites_of(flow_.planes[plane].grid).x + x);
 }
 
 std::string PhaseWriter::call(int node, int x, int y, Route route) {
@@ -104,17 +104,17 @@ std::string PhaseWriter::call(int node, int x, int y, Route route) {
 
     const Place place(work.grid, x, y);
     const std::string here =
-        format("here({}, {}, {}, {}, {}, {})", linear(place.sites.x, "bx", x), place.sites.x,
-               linear(place.sites.y, "by", y), size_expression(work.grid), place.site.x, place.site.y);
-    arguments.push_back(bind("Here", route == Route::FromMemory ? format("reflected({})", here) : here));
+        formatted("here({}, {}, {}, {}, {}, {})", linear(place.sites.x, "bx", x), place.sites.x,
+                  linear(place.sites.y, "by", y), size_expression(work.grid), place.site.x, place.site.y);
+    arguments.push_back(bind("Here", route == Route::FromMemory ? formatted("reflected({})", here) : here));
     arguments.push_back(signature_.stage_arguments(node));
     const std::string type = type_name("floatv", work.outputs.size());
-    const std::string result = format("{}({})", stage.function, join(arguments, ", "));
+    const std::string result = formatted("{}({})", stage.function, join(arguments, ", "));
     if (!stage.guarded) return calls_[key] = bind(type, result);
     // With one condition and nothing on the other path, the compiler joins a chain of these into one branch.
-    const std::string needed = bind("int", format("any_lane({} != 0.0f)", guard));
-    const std::string name = format("guarded{}", calls_.size());
-    add_line(format("{} {}; if (!USUALLY(!{})) {} = {};", type, name, needed, name, result));
+    const std::string needed = bind("int", formatted("any_lane({} != 0.0f)", guard));
+    const std::string name = formatted("guarded{}", calls_.size());
+    add_line(formatted("{} {}; if (!USUALLY(!{})) {} = {};", type, name, needed, name, result));
     return calls_[key] = name;
 }
 
@@ -138,9 +138,10 @@ std::string PhaseWriter::argument(int node, const Operand& operand, int x, int y
                 return block ? value_in_frame(plane, column, row) : value(plane, column, row, route);
             }));
     const size_t channels = operand.planes.size();
-    const std::string array = bind(type_name("floatv", channels), format("{{{}}}", join(taps, ", ")));
+    const std::string array = bind(type_name("floatv", channels), formatted("{{{}}}", join(taps, ", ")));
     const int pitch = high.x - low.x + 1;
-    return format("({}){{{} + {}, {}}}", type_name("Window", channels), array, -low.y * pitch - low.x, pitch);
+    return formatted("({}){{{} + {}, {}}}", type_name("Window", channels), array, -low.y * pitch - low.x,
+                     pitch);
 }
 
 std::string PhaseWriter::stored_value(int plane, int x, int y, bool from_tile) {
@@ -154,13 +155,13 @@ std::string PhaseWriter::stored_value(int plane, int x, int y, bool from_tile) {
                               stored_value(plane, first + lanes * place.sites.x, y, from_tile)};
         std::vector<std::string> picked;
         for (int lane = shift; lane < shift + lanes; ++lane)
-            picked.push_back(format("{}.s{:x}", runs[lane / lanes], lane % lanes));
-        return bind("floatv", format("(floatv)({})", join(picked, ", ")));
+            picked.push_back(formatted("{}.s{:x}", runs[lane / lanes], lane % lanes));
+        return bind("floatv", formatted("(floatv)({})", join(picked, ", ")));
     }
     if (!from_tile) return loads_.add(signature_.source(plane), flow_.planes[plane].grid, x, y);
-    return bind("floatv", format("TILE_RUN({}, {}, {}, {})", tile_name(fusion_, plane),
-                                 place.site.y * place.sites.x + place.site.x, linear(1, "tx", place.block.x),
-                                 tile_row(plane, y)));
+    return bind("floatv", formatted("TILE_RUN({}, {}, {}, {})", tile_name(fusion_, plane),
+                                    place.site.y * place.sites.x + place.site.x,
+                                    linear(1, "tx", place.block.x), tile_row(plane, y)));
 }
 
 std::string PhaseWriter::tile_row(int plane, int y) {
@@ -168,29 +169,29 @@ std::string PhaseWriter::tile_row(int plane, int y) {
     if (!fusion_.shape.by_rows()) return linear(1, "ty", Place(grid, 0, y).block.y);
     const int ring_rows = fusion_.tiles.at(plane).ring_rows;
     const int sites = sites_of(grid).y;
-    const std::string row = y == 0 ? format("(uint)by % {}", ring_rows)
-                                   : format("ring_row({}, {}, {}, {})", linear(sites, "by", y), sites,
-                                            size_expression(grid), ring_rows);
-    return rows_.try_emplace(row, format("row{}", rows_.size())).first->second;
+    const std::string row = y == 0 ? formatted("(uint)by % {}", ring_rows)
+                                   : formatted("ring_row({}, {}, {}, {})", linear(sites, "by", y), sites,
+                                               size_expression(grid), ring_rows);
+    return rows_.try_emplace(row, formatted("row{}", rows_.size())).first->second;
 }
 
 std::string PhaseWriter::run_body() const {
-    return format("        const int bx = origin.x + tx;\n{}{}", loads_.text(), body_);
+    return formatted("        const int bx = origin.x + tx;\n{}{}", loads_.text(), body_);
 }
 
 std::string PhaseWriter::loop(std::string_view macro) const {
     const Extent halo = fusion_.halos[phase_];
-    return format("    {}({}, {}) {{\n        const int by = origin.y + ty;\n{}    }}\n", macro,
-                  round_up(halo.x, fusion_.shape.lanes), halo.y, run_body());
+    return formatted("    {}({}, {}) {{\n        const int by = origin.y + ty;\n{}    }}\n", macro,
+                     round_up(halo.x, fusion_.shape.lanes), halo.y, run_body());
 }
 
 std::string PhaseWriter::finish(const std::string& after) const {
     if (!fusion_.shape.by_rows()) return loop("FOR_EACH_RUN") + after;
     const Extent halo = fusion_.halos[phase_];
-    std::string text = format("    IF_ROW_IS_DUE({}) {{\n", halo.y);
-    for (const auto& [row, name] : rows_) text += format("    const int {} = {};\n", name, row);
-    return format("{}    FOR_EACH_RUN_IN_ROW({}) {{\n{}    }}\n{}    }}\n", text,
-                  round_up(halo.x, fusion_.shape.lanes), run_body(), after);
+    std::string text = formatted("    IF_ROW_IS_DUE({}) {{\n", halo.y);
+    for (const auto& [row, name] : rows_) text += formatted("    const int {} = {};\n", name, row);
+    return formatted("{}    FOR_EACH_RUN_IN_ROW({}) {{\n{}    }}\n{}    }}\n", text,
+                     round_up(halo.x, fusion_.shape.lanes), run_body(), after);
 }
 
 }  // namespace clumen

@@ -24,8 +24,8 @@ struct Place {
 
 /// "2 * bx + 1".
 inline std::string linear(int factor, std::string_view variable, int offset) {
-    const std::string scaled = factor == 1 ? std::string(variable) : format("{} * {}", factor, variable);
-    return offset == 0 ? scaled : format("{} {} {}", scaled, offset < 0 ? '-' : '+', std::abs(offset));
+    const std::string scaled = factor == 1 ? std::string(variable) : formatted("{} * {}", factor, variable);
+    return offset == 0 ? scaled : formatted("{} {} {}", scaled, offset < 0 ? '-' : '+', std::abs(offset));
 }
 
 }  // namespace clumen

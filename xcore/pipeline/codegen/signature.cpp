@@ -14,36 +14,36 @@ std::string Signature::source(int plane) {
     const size_t index = std::ranges::find(step_.inputs, binding) - step_.inputs.begin();
     if (index == step_.inputs.size()) step_.inputs.push_back(binding);
 
-    std::string layout = format("in{0}_shape.y, in{0}_shape.z, 4, 0, 1", index);
+    std::string layout = formatted("in{0}_shape.y, in{0}_shape.z, 4, 0, 1", index);
     if (binding.kind == Binding::Kind::Input) {
         const PlaneInfo& info = flow_.planes[flow_.unshifted(plane)];
         const FrameFormat& frame = flow_.inputs[info.source];
         const PixelFormat pixels = frame.pixels;
         const Component component = pixels.components()[info.component];
-        layout = format("(in{0}_shape.y + {1}) >> {1}, (in{0}_shape.z + {2}) >> {2}, {3}, {4}, {5}, {6}",
-                        index, info.grid.subsampling.x, info.grid.subsampling.y, (pixels.bits() + 7) / 8,
-                        component.offset, component.step,
-                        pixels.sample_type() == SampleType::Packed ? pixels.bits() : 0);
+        layout = formatted("(in{0}_shape.y + {1}) >> {1}, (in{0}_shape.z + {2}) >> {2}, {3}, {4}, {5}, {6}",
+                           index, info.grid.subsampling.x, info.grid.subsampling.y, (pixels.bits() + 7) / 8,
+                           component.offset, component.step,
+                           pixels.sample_type() == SampleType::Packed ? pixels.bits() : 0);
         const CodeScale stored = stored_scale(frame, info.component);
         if (!info.as_stored)
-            layout += format(", 1, *({0}), *({0} + 1)",
-                             coefficients(Coefficients::fixed({stored.scale, stored.bias})));
+            layout += formatted(", 1, *({0}), *({0} + 1)",
+                                coefficients(Coefficients::fixed({stored.scale, stored.bias})));
     }
-    const std::string name = format("source{}", sources_.size());
-    source_lines_ +=
-        format("    const Source {0} = {{in{1} + in{1}_offset, in{1}_shape.x, {2}}};\n", name, index, layout);
+    const std::string name = formatted("source{}", sources_.size());
+    source_lines_ += formatted("    const Source {0} = {{in{1} + in{1}_offset, in{1}_shape.x, {2}}};\n", name,
+                               index, layout);
     return sources_[plane] = name;
 }
 
 std::string Signature::output(const Binding& binding) {
     step_.outputs.push_back(binding);
-    return format("out{}", step_.outputs.size() - 1);
+    return formatted("out{}", step_.outputs.size() - 1);
 }
 
 std::string Signature::coefficients(const Coefficients& coefficients) {
     if (coefficients.count == 0) return "k";
     step_.coefficients.push_back(coefficients);
-    return format("k + {}", std::exchange(coefficient_count_, coefficient_count_ + coefficients.count));
+    return formatted("k + {}", std::exchange(coefficient_count_, coefficient_count_ + coefficients.count));
 }
 
 std::string Signature::stage_arguments(int node) {
@@ -54,10 +54,10 @@ std::string Signature::stage_arguments(int node) {
     if (numbers.empty()) numbers = coefficients(stage.coefficients);
     text = numbers;
     if (!stage.table.empty()) {
-        text += format(", table{}", step_.generated->tables.size());
+        text += formatted(", table{}", step_.generated->tables.size());
         step_.generated->tables.push_back(node);
     }
-    for (const int constant : stage.constants) text += format(", {}", constant);
+    for (const int constant : stage.constants) text += formatted(", {}", constant);
     return text;
 }
 
@@ -71,16 +71,16 @@ std::string Signature::declare(const std::string& name) const {
     parameters.reserve(step_.inputs.size());
     for (size_t i = 0; i < step_.inputs.size(); ++i)
         parameters.push_back(
-            format("global const uchar* restrict in{0}, ulong in{0}_offset, int4 in{0}_shape", i));
+            formatted("global const uchar* restrict in{0}, ulong in{0}_offset, int4 in{0}_shape", i));
     for (size_t i = 0; i < step_.outputs.size(); ++i)
         parameters.push_back(
-            format("global uchar* restrict out{0}, ulong out{0}_offset, int4 out{0}_shape", i));
+            formatted("global uchar* restrict out{0}, ulong out{0}_offset, int4 out{0}_shape", i));
     for (size_t i = 0; i < step_.generated->tables.size(); ++i)
-        parameters.push_back(format("global const float* restrict table{}", i));
+        parameters.push_back(formatted("global const float* restrict table{}", i));
     if (step_.statistics.written()) parameters.emplace_back("global long* restrict sums");
     if (draws_tickets_) parameters.emplace_back("global int* restrict tickets, int strip_height");
     parameters.emplace_back("int2 size, Numbers numbers");
-    return format(
+    return formatted(
         "typedef struct {{ float k[{}]; }} Numbers;\n\n"
         "kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n        {}) {{\n"
         "    const Coefficients k = numbers.k;\n"

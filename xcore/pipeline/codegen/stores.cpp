@@ -56,19 +56,20 @@ void Stores::add_output_frame(const Node& pack) {
 std::string Stores::number(const Channel& channel, int x, int y, bool repeat_edge) {
     const int plane = channel.plane.id;
     const std::string value = repeat_edge ? phase_.value_in_frame(plane, x, y) : phase_.value(plane, x, y);
-    return channel.scale.empty() ? value : format("{0} * *({1}) + *({1} + 1)", value, channel.scale);
+    return channel.scale.empty() ? value : formatted("{0} * *({1}) + *({1} + 1)", value, channel.scale);
 }
 
 std::string Stores::word(const std::vector<std::string>& numbers, PixelFormat pixels) {
-    if (pixels.sample_type() == SampleType::F32) return format("as_uintv({})", numbers[0]);
+    if (pixels.sample_type() == SampleType::F32) return formatted("as_uintv({})", numbers[0]);
     if (pixels.bits() == 8)
-        return format("word_of_bytes({}, {}, {:d})",
-                      phase_.bind("floatv", format("{{{}}}", join(numbers, ", "))), numbers.size(), bounded_);
+        return formatted("word_of_bytes({}, {}, {:d})",
+                         phase_.bind("floatv", formatted("{{{}}}", join(numbers, ", "))), numbers.size(),
+                         bounded_);
     std::vector<std::string> fields;
     fields.reserve(numbers.size());
     for (const std::string& each : numbers)
-        fields.push_back(format("clipped_code({}, {}.0f) << {}", each, (1 << pixels.bits()) - 1,
-                                16 * fields.size() + pixels.bit_shift()));
+        fields.push_back(formatted("clipped_code({}, {}.0f) << {}", each, (1 << pixels.bits()) - 1,
+                                   16 * fields.size() + pixels.bit_shift()));
     return join(fields, " | ");
 }
 
@@ -81,12 +82,12 @@ void Stores::add_memory_plane(const Binding& binding, const std::vector<Channel>
     // With subsampled chroma in it, a row is whole groups even at an odd width.
     const bool whole_groups = std::ranges::any_of(
         channels, [](const Channel& channel) { return channel.plane.grid.subsampling.x; });
-    const std::string bytes_left = whole_groups ? format("(blocks.x - bx) * {}", group_bytes)
-                                                : format("(size.x - 2 * bx) * {}", group_bytes / 2);
+    const std::string bytes_left = whole_groups ? formatted("(blocks.x - bx) * {}", group_bytes)
+                                                : formatted("(size.x - 2 * bx) * {}", group_bytes / 2);
     const std::string name = signature_.output(binding);
     // Whoever reads a frame with planes this large would find little of it in the cache anyway.
     const std::string past_cache = binding.kind == Binding::Kind::Output && phase_.shape().by_rows()
-                                       ? format("(long){}_shape.x * size.y >= 1 << 22", name)
+                                       ? formatted("(long){}_shape.x * size.y >= 1 << 22", name)
                                        : "0";
 
     for (int y = 0; y < sites.y; ++y) {
@@ -102,20 +103,20 @@ void Stores::add_memory_plane(const Binding& binding, const std::vector<Channel>
         std::vector<std::string> words;
         words.reserve(numbers.size());
         for (const auto& each : numbers) words.push_back(phase_.bind("uintv", word(each, pixels)));
-        const std::string arguments = format(
+        const std::string arguments = formatted(
             "{0} + {0}_offset + (size_t)(uint)({1} * by + {2}) * (uint){0}_shape.x + bx * {3}, {4}, {5}, "
             "words",
             name, sites.y, y, group_bytes, word_bytes, words.size());
-        const std::string array = format("const uintv words[] = {{{}}};", join(words, ", "));
-        inner_.push_back(format("{{ {} store_words({}, {}); }}", array, arguments, past_cache));
-        edge_.push_back(format("{}{{ {} store_some_words({}, {}); }}", y ? "if (by < whole_blocks.y) " : "",
-                               array, arguments, bytes_left));
+        const std::string array = formatted("const uintv words[] = {{{}}};", join(words, ", "));
+        inner_.push_back(formatted("{{ {} store_words({}, {}); }}", array, arguments, past_cache));
+        edge_.push_back(formatted("{}{{ {} store_some_words({}, {}); }}",
+                                  y ? "if (by < whole_blocks.y) " : "", array, arguments, bytes_left));
     }
 }
 
 void Stores::finish() {
     if (inner_.empty()) return;
-    phase_.add_line(format("if ({}) {{", run_is_whole));
+    phase_.add_line(formatted("if ({}) {{", run_is_whole));
     for (const std::string& line : inner_) phase_.add_line("    " + line);
     phase_.add_line("} else {");
     for (const std::string& line : edge_) phase_.add_line("    " + line);

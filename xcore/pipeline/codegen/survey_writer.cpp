@@ -6,7 +6,7 @@ namespace clumen {
 namespace {
 
 std::string covered(int x, int y) {
-    return format("is_covered(zones, bx, by, {}, {})", x, y);
+    return formatted("is_covered(zones, bx, by, {}, {})", x, y);
 }
 
 /// A loop over a zone's sampled runs, which adds `planes` to the partial sums from number `first` on.
@@ -14,15 +14,15 @@ std::string write_loop(PhaseWriter phase, const Planes& planes, size_t first,
                        const std::optional<Plane>& histogram, int bins) {
     for (size_t sum = first; const Plane& plane : planes) {
         for_each_site(plane.grid, [&](int x, int y) {
-            phase.add_line(
-                format("partial[{}] += summand({}, {});", sum, phase.value(plane.id, x, y), covered(x, y)));
+            phase.add_line(formatted("partial[{}] += summand({}, {});", sum, phase.value(plane.id, x, y),
+                                     covered(x, y)));
         });
         ++sum;
     }
     if (histogram)
         for_each_site(histogram->grid, [&](int x, int y) {
-            phase.add_line(format("count_in_bins(counters, {}, {}, {});", bins,
-                                  phase.value(histogram->id, x, y), covered(x, y)));
+            phase.add_line(formatted("count_in_bins(counters, {}, {}, {});", bins,
+                                     phase.value(histogram->id, x, y), covered(x, y)));
         });
     return phase.loop("FOR_EACH_SAMPLED_RUN");
 }
@@ -48,7 +48,7 @@ std::string write_survey(const Dataflow& flow, const Fusion& fusion, Signature& 
         const auto derive = [wanted = survey.wanted](const FrameState& frame) {
             return std::vector{wanted(frame) ? 1.0 : 0.0};
         };
-        loops += format("    if (*({}) != 0)\n", signature.coefficients({1, derive, node.handler}));
+        loops += formatted("    if (*({}) != 0)\n", signature.coefficients({1, derive, node.handler}));
         loops += write_loop(empty, survey.occasional, survey.planes.size(), {}, 0);
     }
 
@@ -57,7 +57,7 @@ std::string write_survey(const Dataflow& flow, const Fusion& fusion, Signature& 
     const std::string results =
         signature.statistics(whole ? StatisticsLayout{0, survey.planes.size(), sums / survey.planes.size()}
                                    : StatisticsLayout{sums, static_cast<size_t>(survey.bins), rows});
-    return format(
+    return formatted(
         "    const Zones zones = zones_from({0});\n"
         "    local int totals[MAX_COLUMNS * {1}], counters[COUNTERS({2})];\n"
         "    clear_counters(totals, MAX_COLUMNS * {1});\n"

@@ -95,7 +95,7 @@ Picture to_light(Graph& graph, Picture picture, Transfer transfer, Primaries pri
         if (from.primaries != primaries)
             planes = apply_matrix(graph, "primaries", planes,
                                   Coefficients::fixed(gamut_matrix(from.primaries, primaries).rows()));
-        picture.planes = encode_curve(graph, format("to {} curve", to_string(transfer)), planes, transfer);
+        picture.planes = encode_curve(graph, formatted("to {} curve", to_string(transfer)), planes, transfer);
     }
     picture.color.transfer = transfer;
     picture.color.primaries = primaries;

@@ -38,7 +38,7 @@ std::vector<double> with_zero_offsets(std::vector<double> rows) {
 }
 
 std::string matrix_function(size_t rows) {
-    return rows == 1 ? "matrix_row" : format("matrix_{}_rows", rows);
+    return rows == 1 ? "matrix_row" : formatted("matrix_{}_rows", rows);
 }
 
 }  // namespace clumen

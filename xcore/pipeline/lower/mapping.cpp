@@ -34,8 +34,9 @@ public:
         std::vector<Operand> inputs;
         for (const Resampling& job : jobs) inputs.push_back(Operand::anywhere(job.plane));
         inputs.push_back(Operand::point(place));
-        Stage sample = stage("core/warp_sample.cl", format("warp_sample_{}", jobs.size()), std::ssize(jobs),
-                             {from.x.offset, from.y.offset, 1 / from.x.scale, 1 / from.y.scale});
+        Stage sample =
+            stage("core/warp_sample.cl", formatted("warp_sample_{}", jobs.size()), std::ssize(jobs),
+                  {from.x.offset, from.y.offset, 1 / from.x.scale, 1 / from.y.scale});
         sample.grid = jobs.front().to.grid;
         sample.constants = {whole_.filter == Filter::Bicubic};
         return add(std::move(sample), std::move(inputs));

@@ -43,7 +43,7 @@ void compose_axes(const First& first, Second& second) {
 Warp compose(const Warp& first, Warp second) {
     compose_axes(first, second);
     if (!second.filter) second.filter = first.filter;
-    second.label = format("{} + {}", first.label, second.label);
+    second.label = formatted("{} + {}", first.label, second.label);
     return second;
 }
 

@@ -70,7 +70,8 @@ std::vector<std::string> stage_labels(const Dataflow& flow, const Fusion& fusion
         }
     }
     labels.reserve(unpacked.size() + fusion.members.size());
-    for (const int input : unpacked) labels.push_back(format("unpack {}", flow.inputs[input].pixels.name()));
+    for (const int input : unpacked)
+        labels.push_back(formatted("unpack {}", flow.inputs[input].pixels.name()));
     // A handler's stages, and a conversion's, come close together but not always in a row.
     std::set<std::string> seen;
     int handler = -1;
@@ -101,11 +102,11 @@ void share_out(GeneratedKernel& kernel, const Fusion& fusion, bool is_sum, const
 std::string describe_shape(const Fusion& fusion, const GeneratedKernel& kernel) {
     const KernelShape& shape = kernel.shape;
     std::string text =
-        format("{}x{}, {} lane{}, {}x{} pixels to a group of {}", kernel.width, kernel.height, shape.lanes,
-               shape.lanes > 1 ? "s" : "", 2 * shape.tile.x, 2 * shape.tile.y, shape.group_size);
+        formatted("{}x{}, {} lane{}, {}x{} pixels to a group of {}", kernel.width, kernel.height, shape.lanes,
+                  shape.lanes > 1 ? "s" : "", 2 * shape.tile.x, 2 * shape.tile.y, shape.group_size);
     if (!fusion.tiles.empty())
-        text += format(", {} phases through {} KiB of local memory", fusion.halos.size(),
-                       divide_up(fusion.local_floats, 256));
+        text += formatted(", {} phases through {} KiB of local memory", fusion.halos.size(),
+                          divide_up(fusion.local_floats, 256));
     if (!fusion.inlined.empty()) text += ", inlined windows";
     return text;
 }
@@ -114,8 +115,9 @@ Step fused_step(const Dataflow& flow, const Fusion& fusion, const std::set<int>&
                 const DeviceInfo& device, const Schedule& schedule) {
     std::vector<std::string> labels = stage_labels(flow, fusion);
     const std::string& first = flow.nodes[*nodes_done(flow, fusion).begin()].label;
-    const std::string name = identifier(
-        first == labels.back() ? format("run {}", first) : format("run {} to {}", first, labels.back()));
+    const std::string name =
+        identifier(first == labels.back() ? formatted("run {}", first)
+                                          : formatted("run {} to {}", first, labels.back()));
     Step step = write_kernel(flow, fusion, wanted, name);
     share_out(*step.generated, fusion, flow.nodes[fusion.roots.back()].is<Node::Sum>(), device, schedule);
     step.summary = {Kind::Fused, name, std::move(labels), describe_shape(fusion, *step.generated),
@@ -126,7 +128,7 @@ Step fused_step(const Dataflow& flow, const Fusion& fusion, const std::set<int>&
 Step lone_step(const Dataflow& flow, const Node& node) {
     Step step{.summary = {node.is<Pass>() ? Kind::Pass : Kind::Host, node.label, {node.label}}};
     if (const auto* host = node.as<HostStep>(); host && host->statistics)
-        step.summary.shape = format("on the statistics of frame N{:+}", host->frame_offset);
+        step.summary.shape = formatted("on the statistics of frame N{:+}", host->frame_offset);
     for (const int plane : planes_read(node)) step.inputs.push_back(binding_of(flow, plane));
     for (const int plane : node.outputs) step.outputs.push_back(binding_of(flow, plane));
     if (const auto* pass = node.as<Pass>()) {

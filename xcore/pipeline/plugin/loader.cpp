@@ -36,7 +36,8 @@ std::vector<fs::path> files_at(const fs::path& place) {
     for (fs::directory_iterator entry(place, error), end; !error && entry != end; entry.increment(error))
         if (entry->path().extension() == ".so") files.push_back(entry->path());
     if (error)
-        log(LogLevel::Warning, format("cannot list the plug-ins in {}: {}", place.string(), error.message()));
+        log(LogLevel::Warning,
+            formatted("cannot list the plug-ins in {}: {}", place.string(), error.message()));
     std::ranges::sort(files);
     return files;
 }
@@ -76,7 +77,7 @@ void Registry::load(const fs::path& plugin) {
         refuse(ErrorCode::Internal, "it threw something that is not a std::exception");
     }
     *this = std::move(extended);
-    log(LogLevel::Debug, format("loaded plug-in {}", plugin.string()));
+    log(LogLevel::Debug, formatted("loaded plug-in {}", plugin.string()));
 }
 
 Registry Registry::standard() {

@@ -285,7 +285,8 @@ CLEvent Executor::launch(size_t index, int64_t frame) {
 
     const Loan loan(*kernels_[index], call);
     kernels_[index]->prepare(call);
-    CLEvent launched = transfers_.issued(queue.launch(*kernels_[index], uploads_, format("frame {}", frame)));
+    CLEvent launched =
+        transfers_.issued(queue.launch(*kernels_[index], uploads_, formatted("frame {}", frame)));
     uploads_.clear();
     if (profiling_) job(frame).timed.push_back({index + 1, launched});
     if (readback)

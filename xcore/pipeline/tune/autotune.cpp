@@ -77,7 +77,7 @@ private:
             return false;
         }
         for (const auto& [name, value] : schedule.choices)
-            if (!name.ends_with(cut_choice)) kernels += format("{}={}", name, value);
+            if (!name.ends_with(cut_choice)) kernels += formatted("{}={}", name, value);
         return seen_.insert(std::hash<std::string>{}(kernels)).second;
     }
 
@@ -138,12 +138,12 @@ std::string to_string(const Schedule& schedule) {
     std::vector<std::string> parts;
     if (!schedule.fuse) parts.emplace_back("unfused");
     if (schedule.windows != WindowMode::Auto)
-        parts.push_back(format("windows={}", to_string(schedule.windows)));
-    if (schedule.lanes) parts.push_back(format("lanes={}", schedule.lanes));
+        parts.push_back(formatted("windows={}", to_string(schedule.windows)));
+    if (schedule.lanes) parts.push_back(formatted("lanes={}", schedule.lanes));
     if (schedule.tile_width || schedule.tile_height)
-        parts.push_back(format("tile={}x{}", schedule.tile_width, schedule.tile_height));
-    if (schedule.group_size) parts.push_back(format("group={}", schedule.group_size));
-    for (const auto& [name, value] : schedule.choices) parts.push_back(format("{}={}", name, value));
+        parts.push_back(formatted("tile={}x{}", schedule.tile_width, schedule.tile_height));
+    if (schedule.group_size) parts.push_back(formatted("group={}", schedule.group_size));
+    for (const auto& [name, value] : schedule.choices) parts.push_back(formatted("{}={}", name, value));
     return parts.empty() ? "default" : join(parts, " ");
 }
 

@@ -53,7 +53,7 @@ double Candidate::run() {
 std::string Candidate::difference_from(const Candidate& other) const {
     const FrameFormat& shape = picture_.format();
     const PixelFormat pixels = shape.pixels;
-    if (shape != other.picture_.format()) return format("it makes {}", to_string(shape));
+    if (shape != other.picture_.format()) return formatted("it makes {}", to_string(shape));
     size_t samples = 0;
     size_t wrong = 0;
     for (int plane = 0; plane < pixels.plane_count(); ++plane) {
@@ -71,7 +71,7 @@ std::string Candidate::difference_from(const Candidate& other) const {
     // A stage that decides on a threshold may tip the other way now and then.
     return wrong * 10000 <= samples
                ? ""
-               : format("{} of {} samples are off by more than one code", wrong, samples);
+               : formatted("{} of {} samples are off by more than one code", wrong, samples);
 }
 
 Candidate::Race Candidate::race(Candidate& rival, int rounds) {

@@ -17,7 +17,7 @@ constexpr std::string_view format_name = "clumen-autotune";
 constexpr int format_version = 1;
 
 std::string shape_of(const FrameFormat& frame) {
-    return format("{}x{} {}", frame.width, frame.height, frame.pixels.name());
+    return formatted("{}x{} {}", frame.width, frame.height, frame.pixels.name());
 }
 
 Schedule schedule_in(const Json& stored) {
@@ -52,7 +52,7 @@ std::string autotune_key(const Dataflow& flow) {
                 value = std::filesystem::path(settings->text(parameter.name)).filename();
         }
         parts.push_back(handler->info().name);
-        for (const auto& [name, value] : structural) parts.back() += format(" {}={}", name, value);
+        for (const auto& [name, value] : structural) parts.back() += formatted(" {}={}", name, value);
     }
     parts.push_back(shape_of(flow.output));
     return join(parts, " ! ");
@@ -95,7 +95,8 @@ std::optional<Schedule> recall_schedule(CLContext& context, const Dataflow& flow
         return decode_autotuning(*text);
     } catch (const Error& error) {
         log(LogLevel::Warning,
-            format("ignoring this pipeline's stored tuning ({}); run clumen autotune again", error.what()));
+            formatted("ignoring this pipeline's stored tuning ({}); run clumen autotune again",
+                      error.what()));
         return std::nullopt;
     }
 }
