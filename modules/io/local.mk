@@ -51,6 +51,7 @@ modules_io_libffmpeg_la_SOURCES = \
 	modules/io/ffmpeg/audio_copy.h \
 	modules/io/ffmpeg/av.cpp \
 	modules/io/ffmpeg/av.h \
+	modules/io/ffmpeg/codec_lists.h \
 	modules/io/ffmpeg/decoder.cpp \
 	modules/io/ffmpeg/decoder.h \
 	modules/io/ffmpeg/demuxer.cpp \

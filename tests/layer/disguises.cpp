@@ -44,9 +44,12 @@ cl_program create_from_source(cl_context context, cl_uint count, const char** te
     std::stringstream whole;
     for (cl_uint i = 0; i < count; ++i)
         whole << (lengths && lengths[i] ? std::string_view(texts[i], lengths[i]) : texts[i]);
-    std::string stripped = "#line 1 \"<kernel>\"\n";
+    std::string stripped;
+    int number = 1;
     for (std::string line; std::getline(whole, line);) {
-        stripped += line.starts_with("#line ") ? "\n" : line + '\n';
+        ++number;
+        stripped +=
+            (line.starts_with("#line ") ? "#line " + std::to_string(number) + " \"<kernel>\"" : line) + '\n';
         if (!line.starts_with("#line ") || !line.ends_with('"')) continue;
         const size_t start = line.find('"') + 1;
         const std::scoped_lock lock(clumen_layer_state()->mutex);

@@ -22,8 +22,9 @@ kernel void measure_blocks(PICTURE_ARGUMENT(in), global ulong* levels, float16 k
         const float share = of_channel(shares, plane);
         if (share == 0.0f) continue;
         ++planes;
+        const Plane in = CHANNEL(in, plane);  // Mesa 25 loses its pointer unless it has a name.
         FOR_BLOCK_ROWS {
-            const float8 samples = vload8(0, place_in(CHANNEL(in, plane), 8 * x, 8 * y + row));
+            const float8 samples = vload8(0, place_in(in, 8 * x, 8 * y + row));
             block[row] += share * samples;
             clipped += samples <= k.s9 || samples >= k.sa ? (float8)1.0f : (float8)0.0f;
         }

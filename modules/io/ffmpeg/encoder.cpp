@@ -4,6 +4,7 @@
 
 #include <clumen/base/text.h>
 
+#include "modules/io/ffmpeg/codec_lists.h"
 #include "modules/io/ffmpeg/encoder_options.h"
 #include "modules/io/ffmpeg/pixels.h"
 #include "modules/io/ffmpeg/tags.h"
@@ -42,9 +43,10 @@ std::vector<AVPixelFormat> Encoder::layouts() const {
     if (kind_->id == AV_CODEC_ID_MJPEG)
         return {AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ444P};
     std::vector<AVPixelFormat> layouts;
-    for (const AVPixelFormat* layout = kind_->pix_fmts; layout && *layout != AV_PIX_FMT_NONE; ++layout)
+    const AVPixelFormat* list = listed_layouts(*kind_);
+    for (const AVPixelFormat* layout = list; layout && *layout != AV_PIX_FMT_NONE; ++layout)
         layouts.push_back(*layout);
-    if (!kind_->pix_fmts)  // It takes any.
+    if (!list)
         for (const AVPixFmtDescriptor* layout = nullptr; (layout = av_pix_fmt_desc_next(layout));)
             layouts.push_back(av_pix_fmt_desc_get_id(layout));
     std::erase_if(layouts, [](AVPixelFormat layout) {

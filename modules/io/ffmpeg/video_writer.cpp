@@ -4,6 +4,7 @@
 #include <clumen/base/text.h>
 
 #include "modules/io/ffmpeg/audio_copy.h"
+#include "modules/io/ffmpeg/codec_lists.h"
 #include "modules/io/ffmpeg/encoder.h"
 #include "modules/io/ffmpeg/ffmpeg.h"
 #include "modules/io/format_choice.h"
@@ -26,7 +27,7 @@ AVCodecID usual_codec(const AVOutputFormat& container) {
 Encoder::Timing timing_for(const StreamInfo& source, const AVOutputFormat& container, const AVCodec& codec) {
     const AVRational rate = to_av(source.rate.value_or(default_rate));
     const bool fixed_rate = is_named(container, "avi") || (container.flags & AVFMT_NOTIMESTAMPS) ||
-                            codec.supported_framerates || codec.id == AV_CODEC_ID_THEORA;
+                            listed_rates(codec) || codec.id == AV_CODEC_ID_THEORA;
     AVRational time_base = source.time_base && !fixed_rate ? to_av(*source.time_base) : av_inv_q(rate);
     if (codec.id == AV_CODEC_ID_MPEG4 && time_base.den > UINT16_MAX) {
         if (!fixed_rate) return {{1, 60000}, rate};
