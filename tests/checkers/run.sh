@@ -74,10 +74,19 @@ oclgrind() {
         return "$status"
 }
 
+# Debian 12 has rusticl's first release, which miscompiles some kernels. This takes Mesa 25 from Debian 13.
 rusticl() {
-    "$install" mesa-opencl-icd libclc-15
+    "$install" libclc-15
+    local sysroot=$PWD/checkers/sysroot-mesa
+    local libraries=$sysroot/usr/lib/x86_64-linux-gnu
+    [[ -d $sysroot ]] || "$here/unpack.sh" "$sysroot" trixie amd64 mesa-opencl-icd libclang-common-19-dev
+    # Where it looks for Clang's headers, from that library's own path.
+    ln -sfn . "$sysroot/usr/lib/lib"
     build tests/clumen-tests
-    OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe CLUMEN_DEVICE=llvmpipe "$root/tests/in_shards.sh"
+    # With LLVM's passes after Mesa's own, it takes twice as long.
+    OCL_ICD_VENDORS=$libraries/libRusticlOpenCL.so.1 RUSTICL_ENABLE=llvmpipe CLUMEN_DEVICE=llvmpipe \
+        GALLIVM_PERF=${GALLIVM_PERF-nopt} MESA_SHADER_CACHE_DIR=${MESA_SHADER_CACHE_DIR-$PWD/checkers/mesa-cache} \
+        "$root/tests/in_shards.sh" "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries"
 }
 
 fuzz() {
@@ -101,26 +110,14 @@ soak() {
     grep -o 'heap_growth_bytes" value="[^"]*' tests/soak.xml | sed 's/.*"/Bytes that the heap grew by: /'
 }
 
-# Unpacks Debian's arm64 packages into a folder, which leaves this machine's own as they are.
-make_sysroot() {
-    local state=$1/apt package
-    mkdir -p "$state"/{lists,archives}/partial
-    touch "$state/status"
-    local apt=(apt-get -qq -oAPT::Architecture{,s}"=arm64" -oDebug::NoLocking=1 "-oDir::State::Lists=$state/lists"
-        "-oDir::State::status=$state/status" "-oDir::Cache=$state")
-    "${apt[@]}" update
-    "${apt[@]}" install -y --download-only --no-install-recommends \
-        ocl-icd-opencl-dev pocl-opencl-icd libgtest-dev libgmock-dev librapidcheck-dev
-    for package in "$state"/archives/*.deb; do dpkg -x "$package" "$1"; done
-    # These name the C library by absolute paths, and the cross-compiler has its own.
-    rm -r "$state" "$1"/usr/lib/aarch64-linux-gnu/lib{c,m}.{so,a}
-}
-
 aarch64() {
     "$install" g++-aarch64-linux-gnu qemu-user
     local sysroot=$PWD/checkers/sysroot-arm64
-    [[ -d $sysroot/usr && ! -d $sysroot/apt ]] || make_sysroot "$sysroot"
     local libraries=$sysroot/usr/lib/aarch64-linux-gnu
+    [[ -d $sysroot ]] || "$here/unpack.sh" "$sysroot" bookworm arm64 \
+        ocl-icd-opencl-dev pocl-opencl-icd libgtest-dev libgmock-dev librapidcheck-dev
+    # These name the C library by absolute paths, and the cross-compiler has its own.
+    rm -f "$libraries"/lib{c,m}.{so,a}
     export PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$sysroot
     # Its C library's headers would hide the compiler's. This machine's own copies of the others serve.
     export PKG_CONFIG_SYSTEM_INCLUDE_PATH=$sysroot/usr/include

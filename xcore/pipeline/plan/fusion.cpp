@@ -223,7 +223,7 @@ std::optional<Fusion> fuse(const Dataflow& flow, std::vector<int> roots, std::ve
     const bool left_to_us =
         schedule.windows == WindowMode::Auto && !schedule.tile_width && !schedule.tile_height;
     if (insist || !left_to_us || halo_cost(fusion) <= max_halo_cost) return fusion;
-    if (fusion.shape.on_cpu) return std::nullopt;
+    if (device.type == DeviceType::Cpu) return std::nullopt;
     // On a GPU, inlining the first window frees local memory for larger tiles, and is cheaper than a cut.
     auto leaner =
         fuse(flow, std::move(fusion.roots), std::move(fusion.members), device, inlining(schedule), false);

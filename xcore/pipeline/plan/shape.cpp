@@ -74,7 +74,7 @@ size_t local_memory_budget(const DeviceInfo& device) {
 }
 
 bool inlining_pays(const DeviceInfo& device, double rereads, int stages) {
-    return is_vector_cpu(device) ? stages == 0 && rereads <= 2 : rereads * (stages + 1) <= 8;
+    return device.type == DeviceType::Cpu ? stages == 0 && rereads <= 2 : rereads * (stages + 1) <= 8;
 }
 
 }  // namespace clumen
