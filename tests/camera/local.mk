@@ -14,6 +14,8 @@ tests_camera_fake_camera_la_SOURCES =
 nodist_EXTRA_tests_camera_fake_camera_la_SOURCES = none.cpp
 tests_camera_fake_camera_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
 tests_camera_fake_camera_la_LIBADD = tests/camera/libfake.la
+# It is preloaded into shells too, which have no sanitizer's runtime.
+$(tests_camera_libfake_la_OBJECTS): override CXXFLAGS += -fno-sanitize=all
 
 camera_test_libraries = $(test_support) tools/libcommand.la xcore/libcore.la $(GTEST_LIBS)
 

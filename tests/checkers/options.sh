@@ -8,6 +8,8 @@ export OCL_ICD_VENDORS=${OCL_ICD_VENDORS-pocl.icd}
 export ASAN_OPTIONS=verify_asan_link_order=0:detect_odr_violation=0:use_sigaltstack=0:malloc_context_size=8:quarantine_size_mb=32
 # NVIDIA's driver maps memory there.
 ASAN_OPTIONS+=:protect_shadow_gap=0
+# The leak checker can crash on the thread-local data of a library that was loaded late.
+ASAN_OPTIONS+=:intercept_tls_get_addr=0
 export LSAN_OPTIONS=suppressions=$suppressions/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
 export TSAN_OPTIONS=suppressions=$suppressions/tsan.supp

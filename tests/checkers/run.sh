@@ -47,7 +47,7 @@ sanitize() {
     for program in gst-{launch,inspect}-1.0; do
         # shellcheck disable=SC2016
         printf '#!/bin/sh\nLD_PRELOAD="%s $LD_PRELOAD" LSAN_OPTIONS=detect_leaks=0 exec %s "$@"\n' \
-            "$(gcc -print-file-name=$runtime)" "$(command -v "$program")" >"bin/$program"
+            "$(gcc -print-file-name=$runtime) libstdc++.so.6" "$(command -v "$program")" >"bin/$program"
         chmod +x "bin/$program"
     done
     PATH=$PWD/bin:$PATH GST_REGISTRY_FORK=no build check || status=$?

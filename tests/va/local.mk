@@ -23,6 +23,8 @@ tests_va_clumen_test_drv_video_la_SOURCES = \
 	tests/va/driver_images.cpp \
 	tests/va/driver_parts.h \
 	tests/va/driver_surfaces.cpp
+# It is preloaded into shells too, which have no sanitizer's runtime.
+$(tests_va_clumen_test_drv_video_la_OBJECTS): override CXXFLAGS += -fno-sanitize=all
 
 tests_va_clumen_interop_tests_LDADD += libclumen-va.la $(VA_LIBS)
 tests_va_clumen_interop_tests_SOURCES += \
