@@ -25,7 +25,8 @@ cmakedir = $(libdir)/cmake/clumen
 cmake_DATA = pkgconfig/clumen-config.cmake pkgconfig/clumen-config-version.cmake
 
 # The pages link to each other and to the examples, so their folders are kept.
-manual = README.md CONTRIBUTING.md LICENSE docs/*.md docs/pictures/*.jpg docs/pictures/*.svg $(examples)
+manual = README.md CONTRIBUTING.md LICENSE docs/*.md docs/pictures/*.jpg docs/pictures/*.svg $(examples) \
+	cl_kernel/core/stage.cl
 install-data-local:
 	cd $(srcdir) && for file in $(manual); do \
 		$(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && $(INSTALL_DATA) $$file "$(DESTDIR)$(docdir)/$$file" || exit; \

@@ -21,9 +21,6 @@ void report(const AutotuneTrial& trial, double budget) {
 }  // namespace
 
 void autotune(const JobOptions& options, double budget) {
-    if (options.pipeline.schedule != Schedule{})
-        fail(ErrorCode::InvalidArgument,
-             "autotune chooses the schedule itself; drop --no-fuse, --lanes and --windows");
     if (ProgramCache::default_directory().empty())
         fail(ErrorCode::InvalidArgument,
              "the cache is off, so a result could not be kept; set CLUMEN_CACHE_DIR");
@@ -32,12 +29,13 @@ void autotune(const JobOptions& options, double budget) {
     const auto sample = inputs.read();
     if (!sample) fail(ErrorCode::BadData, "the input has no frame to tune on");
 
+    const FrameFormat output = job.foreseen_output(options, inputs);
     const AutotuneResult result =
-        clumen::autotune(job.context, job.description, *sample, options.output,
+        clumen::autotune(job.context, job.description, *sample, output,
                          {std::chrono::duration<double>(budget),
                           [budget](const AutotuneTrial& trial) { report(trial, budget); }});
     // Leaves the winner's kernels in the cache.
-    job.pipeline.configure(formats_of(*sample), options.output);
+    job.pipeline.configure(formats_of(*sample), output);
     const PlanSummary plan = job.pipeline.plan();
     print("{}",
           table({{"device", job.context->device()->info().name},

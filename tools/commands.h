@@ -29,6 +29,8 @@ struct JobOptions {
     std::optional<int64_t> warm_up;
     /// The pixel format and colorimetry that the user asks for, if any.
     FrameFormat output;
+    /// For those that write no frames: the type of file that `run` will write, which decides their format.
+    io::OutputOptions destination;
     std::string device;
     PipelineOptions pipeline;
     /// Files, or empty: what `compile` exported, and where the trace goes.
@@ -43,8 +45,6 @@ struct CompileOptions {
     std::vector<std::string> include_folders;
     BuildOptions build;
     std::string output;
-    /// The type of file that the job will write, which decides its pixel format.
-    io::OutputOptions run_output;
 };
 
 void run(JobOptions options, const io::OutputOptions& output);

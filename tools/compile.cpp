@@ -110,22 +110,13 @@ void compile_sources(const CompileOptions& options, const std::string& device) {
     destination.finish([&] { return program->binary(); }, *context, kernels);
 }
 
-/// The format that `run` would ask for. The writer is dropped unfinished, so it leaves no file.
-FrameFormat output_format(const CompileOptions& options, const JobOptions& job, const Pipeline& pipeline,
-                          const Inputs& inputs) {
-    io::OutputOptions unwritten = options.run_output;
-    unwritten.path = std::filesystem::temp_directory_path() / "clumen-output";
-    return io::open_writer(unwritten, inputs.info())
-        ->choose(pipeline.explain(inputs.formats()).output, job.output);
-}
-
 void export_pipeline(const CompileOptions& options, JobOptions job_options) {
     // Only the input's format matters, and the camera may not be at hand.
     if (job_options.inputs.empty()) job_options.inputs = {{"/dev/zero", job_options.input}};
     Inputs inputs(job_options);
     Destination destination(options.output, inputs.info().files);
     Job job(job_options, inputs);
-    job.pipeline.configure(inputs.formats(), output_format(options, job_options, job.pipeline, inputs));
+    job.pipeline.configure(inputs.formats(), job.foreseen_output(job_options, inputs));
     prewarm(job.pipeline);
 
     std::vector<std::string> kernels;

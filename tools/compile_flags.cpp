@@ -6,16 +6,13 @@ namespace clumen::cli {
 void add_compile_command(const Command& program) {
     const auto all = std::make_shared<std::pair<CompileOptions, JobOptions>>();
     CompileOptions& options = all->first;
-    const Command command =
-        add_job_command(program, "compile", "Compile OpenCL C, or all that a pipeline needs", all->second);
+    const Command command = add_planning_command(
+        program, "compile", "Compile OpenCL C, or all that a pipeline needs", all->second);
     command.on_run([=] { compile(all->first, all->second); });
     command.arguments("SOURCES", "OpenCL C files, or one .spv file; none for a pipeline", options.sources);
     const Group output = command.group("Output");
     output.option("-o,--output", "OUT", "The binary; without it, only check",
                   [&](Text v) { options.output = v; });
-    output.option("--container", "NAME", "Type of file that the pipeline will write: raw, y4m, png, mp4...",
-                  [&](Text v) { options.run_output.container = v; });
-    output.option("--codec", "NAME", "Its video codec", [&](Text v) { options.run_output.codec = v; });
 
     const Group sources = command.group("Source files");
     BuildOptions& build = options.build;

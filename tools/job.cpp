@@ -24,4 +24,13 @@ Job::Job(const JobOptions& options, Inputs& inputs)
     inputs.use_device(context);
 }
 
+FrameFormat Job::foreseen_output(const JobOptions& options, const Inputs& inputs) const {
+    // The writer is dropped unfinished, so it leaves no file.
+    io::OutputOptions unwritten = options.destination;
+    if (unwritten.container.empty() && unwritten.codec.empty()) return options.output;
+    unwritten.path = std::filesystem::temp_directory_path() / "clumen-output";
+    return io::open_writer(unwritten, inputs.info())
+        ->choose(pipeline.explain(inputs.formats()).output, options.output);
+}
+
 }  // namespace clumen::cli

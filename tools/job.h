@@ -9,6 +9,9 @@ namespace clumen::cli {
 struct Job {
     Job(const JobOptions& options, Inputs& inputs);
 
+    /// The format that `run` would ask for, to write `options.destination`.
+    FrameFormat foreseen_output(const JobOptions& options, const Inputs& inputs) const;
+
     std::string description;
     Observer observer;
     Ref<CLContext> context;

@@ -12,16 +12,20 @@ void add_color_flags(const Group& group, Text prefix, Colorimetry& color) {
     group.option(prefix + "range", "R", "limited or full", [&](Text v) { color.range = parse_range(v); });
     group.option(prefix + "transfer", "T", "linear, srgb, bt709, pq, hlg or a gamma",
                  [&](Text v) { color.transfer = parse_transfer(v); });
+    group.option(prefix + "primaries", "P", "bt709, bt601-625, bt601-525, bt2020 or display-p3",
+                 [&](Text v) { color.primaries = parse_primaries(v); });
 }
 
 void add_processing_flags(const Group& group, JobOptions& job) {
-    Schedule& schedule = job.pipeline.schedule;
     group.option("-p,--pipeline", "PIPELINE", "Handlers joined by ! (isp for Bayer input)",
                  [&](Text v) { job.description = v; });
     group.option("--device", "D", "gpu, cpu, an index or part of a name", [&](Text v) { job.device = v; });
+}
+
+void add_schedule_flags(const Group& group, PipelineOptions& pipeline) {
+    Schedule& schedule = pipeline.schedule;
+    group.flag("--no-autotune", "Ignore what autotune has stored", pipeline.use_autotune, false);
     group.flag("--no-fuse", "Run each stage as a kernel of its own", schedule.fuse, false);
-    group.flag("--no-autotune", "Ignore what autotune has stored", job.pipeline.use_autotune, false);
-    group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
     group.option("--lanes", "N", "Advanced: 2x2 blocks a work-item handles: 1, 2, 4, 8 or 16",
                  [&](Text v) { schedule.lanes = parse_lanes(v); });
     group.option("--windows", "MODE", "Advanced: auto, inline, tile or pass",
@@ -39,11 +43,33 @@ void add_file_flags(const Group& group, io::OutputOptions& output) {
         "--codec-option", "KEY=VALUE", "An encoder's option, such as crf=23",
         [&](Text v) { output.codec_options.push_back(parse_setting(v)); }, Given::AsList);
     group.flag("--no-clobber", "Fail rather than replace a file", output.overwrite, false);
+    group.flag("--no-audio", "Leave the input's audio out", output.with_audio, false);
+}
+
+/// For a subcommand that writes no frames, but must arrive at the format that `run` would.
+void add_destination_flags(const Group& group, io::OutputOptions& destination) {
+    group.option("--container", "NAME", "Type of file that the pipeline will write: raw, y4m, png, mp4...",
+                 [&](Text v) { destination.container = v; });
+    group.option("--codec", "NAME", "Its video codec", [&](Text v) { destination.codec = v; });
+}
+
+Command add_job_command(const Command& program, Text name, Text help, JobOptions& job) {
+    Command command = program.subcommand(name, help);
+    add_input_flags(command, job);
+    add_processing_flags(command.group("Processing"), job);
+    const Group output = command.group("Output");
+    output.option("--out-format", "F", "Pixel format",
+                  [&](Text v) { job.output.pixels = parse_output_format(v); });
+    add_color_flags(output, "--out-", job.output.color);
+    return command;
 }
 
 Command add_running_command(const Command& program, Text name, Text help, JobOptions& job) {
     Command command = add_job_command(program, name, help, job);
+    command.group("Input").flag("--loop", "Repeat the input until --frames or Ctrl-C", job.selection.loop);
     const Group group = command.group("Processing");
+    add_schedule_flags(group, job.pipeline);
+    group.flag("--profile", "Print the device's time for each kernel", job.pipeline.profile);
     group.option("--programs", "FILE", "Take kernels from what compile exported",
                  [&](Text v) { job.programs = v; });
     group.option("--trace", "FILE", "Write a trace for Perfetto or Chrome", [&](Text v) { job.trace = v; });
@@ -84,7 +110,6 @@ void add_input_flags(const Command& command, JobOptions& job) {
                 [&](Text v) { selection.start = parse_start(v); });
     group.option("--frames", "N", "Stop after this many",
                  [&](Text v) { selection.frames = parse_count(v, 1); });
-    group.flag("--loop", "Repeat the input until --frames or Ctrl-C", selection.loop);
     each.option("--sensor", "S", "A camera's sensor: its sub-device, part of its name, or none",
                 [&](Text v) { input.camera.sensor = v; });
     each.option(
@@ -93,14 +118,10 @@ void add_input_flags(const Command& command, JobOptions& job) {
     add_color_flags(each, "--", input.color);
 }
 
-Command add_job_command(const Command& program, Text name, Text help, JobOptions& job) {
-    Command command = program.subcommand(name, help);
-    add_input_flags(command, job);
-    add_processing_flags(command.group("Processing"), job);
-    const Group output = command.group("Output");
-    output.option("--out-format", "F", "Pixel format",
-                  [&](Text v) { job.output.pixels = parse_output_format(v); });
-    add_color_flags(output, "--out-", job.output.color);
+Command add_planning_command(const Command& program, Text name, Text help, JobOptions& job) {
+    Command command = add_job_command(program, name, help, job);
+    add_schedule_flags(command.group("Processing"), job.pipeline);
+    add_destination_flags(command.group("Output"), job.destination);
     return command;
 }
 
@@ -133,12 +154,13 @@ void add_job_commands(const Command& program) {
     timing.on_run([=] { bench(options->job, options->as_json); });
 
     const Command planning =
-        add_job_command(program, "plan", "Show the kernels that a pipeline becomes", job);
+        add_planning_command(program, "plan", "Show the kernels that a pipeline becomes", job);
     planning.group("Report").flag("--source", "Print their OpenCL C too", options->with_source);
     planning.on_run([=] { plan(options->job, options->with_source); });
 
     const Command tuning =
         add_job_command(program, "autotune", "Find and store the fastest schedule for a pipeline", job);
+    add_destination_flags(tuning.group("Output"), job.destination);
     tuning.group("Search").option("--budget", "SECONDS", "Start no candidate after this long (60)",
                                   [=](Text v) { options->budget = parse_count(v, 1); });
     tuning.on_run([=] { autotune(options->job, options->budget); });

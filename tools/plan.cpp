@@ -12,14 +12,16 @@ void plan(const JobOptions& options, bool with_source) {
     Inputs inputs(options);
     const Job job(options, inputs);
     PlanSummary summary;
-    inputs.naming([&] { summary = job.pipeline.explain(inputs.formats(), options.output); });
+    inputs.naming(
+        [&] { summary = job.pipeline.explain(inputs.formats(), job.foreseen_output(options, inputs)); });
     for (const std::string& warning : summary.warnings) log(LogLevel::Warning, warning);
 
     std::vector<std::vector<std::string>> heading{{"device", job.context->device()->info().name}};
     for (const FrameFormat& input : summary.inputs) heading.push_back({"input", to_string(input)});
     heading.push_back({"pipeline", job.description.empty() ? "(conversion only)" : job.description});
-    heading.push_back({"output", formatted("{}, {} curve", to_string(summary.output),
-                                           to_string(summary.output.color.transfer))});
+    heading.push_back({"output", formatted("{}, {} curve, {} primaries", to_string(summary.output),
+                                           to_string(summary.output.color.transfer),
+                                           to_string(summary.output.color.primaries))});
     if (summary.autotuned) heading.push_back({"schedule", "as autotune stored it"});
     if (summary.latency > 0) heading.push_back({"latency", counted(summary.latency, "frame")});
     if (!summary.unbounded.empty())

@@ -10,8 +10,8 @@ namespace clumen::cli {
 void add_layout_flags(const Group& group, io::InputOptions& input);
 /// -i, and all that describes each input.
 void add_input_flags(const Command& command, JobOptions& job);
-/// A subcommand with the flags for inputs, a pipeline and its output's pixels.
-Command add_job_command(const Command& program, Text name, Text help, JobOptions& job);
+/// A subcommand with the flags that decide a pipeline's kernels.
+Command add_planning_command(const Command& program, Text name, Text help, JobOptions& job);
 
 /// `run`, `bench`, `plan` and `autotune`.
 void add_job_commands(const Command& program);

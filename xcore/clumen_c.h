@@ -139,7 +139,7 @@ CLUMEN_API void clumen_pipeline_free(clumen_pipeline* pipeline);
 CLUMEN_API clumen_status clumen_pipeline_import_programs(clumen_pipeline* pipeline, const char* path);
 
 /** Plans and compiles. What `wanted` leaves out of the output follows the chain, and `output` gets the whole
- * format. Either may be NULL, and they may be the same. */
+ * format. Either of those two may be NULL, and they may be the same. */
 CLUMEN_API clumen_status clumen_pipeline_configure(clumen_pipeline* pipeline, const clumen_format* input,
                                                    const clumen_format* wanted, clumen_format* output);
 /** For a chain that takes several inputs. */

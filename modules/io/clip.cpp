@@ -19,6 +19,7 @@ constexpr Time start_tolerance = std::chrono::microseconds(500);
 FrameFormat with_color(FrameFormat shape, const Colorimetry& color) {
     if (color.matrix != YuvMatrix::Unspecified) shape.color.matrix = color.matrix;
     if (color.range != Range::Unspecified) shape.color.range = color.range;
+    if (color.primaries != Primaries::Unspecified) shape.color.primaries = color.primaries;
     if (color.transfer.curve != Transfer::Unspecified) shape.color.transfer = color.transfer;
     return shape;
 }

@@ -19,6 +19,7 @@ struct OutputOptions {
     std::string codec;
     CodecOptions codec_options;
     bool overwrite = true;
+    bool with_audio = true;
 };
 
 /// Takes frames, and makes an output of them at `finish`. Dropped before that, it leaves any file as it was.

@@ -69,6 +69,7 @@ void parse_extension(const std::string& text, Colorimetry& color) {
     if (parts.size() != 2) return;
     if (parts[0] == "colorrange") color.range = parse_range(parts[1]);
     if (parts[0] == "matrix") color.matrix = parse_yuv_matrix(parts[1]);
+    if (parts[0] == "primaries") color.primaries = parse_primaries(parts[1]);
     if (parts[0] == "curve") color.transfer = parse_transfer(parts[1]);
 }
 
@@ -123,6 +124,10 @@ std::vector<std::string> color_extensions(const FrameFormat& frame) {
         fields.push_back(formatted("XCURVE={:.3g}", color.transfer.gamma));
     else if (color.transfer != assumed.transfer)
         fields.push_back("XCURVE=" + to_string(color.transfer));
+    FrameFormat untagged = frame;
+    untagged.color.primaries = Primaries::Unspecified;
+    if (color.primaries != untagged.with_defaults().color.primaries)
+        fields.push_back("XPRIMARIES=" + to_string(color.primaries));
     return fields;
 }
 

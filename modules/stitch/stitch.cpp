@@ -47,7 +47,7 @@ Plane add_host_work(Graph& graph, const std::shared_ptr<Stitcher>& stitcher,
     const auto fill = [stitcher, to_rgb = rgb_to_yuv_matrix(matrix).inverse()](const FrameState& frame,
                                                                                std::span<float> table) {
         const Settings& now = frame.settings;
-        const lens::Angles turn{now.number("yaw"), now.number("pitch"), now.number("roll")};
+        const lens::Angles turn{now.number("pan"), now.number("tilt"), now.number("roll")};
         write_table(*stitcher, lens::Rotation::from_angles(turn), to_rgb, table);
     };
     return graph.add(HostPlanes{"layout", {{table_size(stitcher->seams().size()), 1}}, fill}).front();
@@ -139,9 +139,9 @@ HandlerInfo stitch_handler() {
               .help = "A rig file, in place of fov; several inputs need one"},
              size_parameter("width", "Output columns; else twice the rows, or what keeps the detail"),
              size_parameter("height", "Output rows; else half the columns"),
-             angle_parameter("yaw",
+             angle_parameter("pan",
                              "Degrees to the right of the rig's front that the panorama's centre looks"),
-             angle_parameter("pitch", "Degrees up that it looks"),
+             angle_parameter("tilt", "Degrees up that it looks"),
              angle_parameter("roll", "Degrees clockwise that the view is turned"),
              switch_parameter("align", "Refines the poses and lenses from the overlap"),
              switch_parameter("match", "Evens out exposure, colour and vignetting"),

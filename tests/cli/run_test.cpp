@@ -47,6 +47,17 @@ TEST_F(Run, ColorFlagsDescribeTheInputAndTheOutput) {
     EXPECT_EQ(red.format().color.range, Range::Limited);
 }
 
+TEST_F(Run, PrimariesAreConvertedAndKeptInY4m) {
+    // BT.2087's matrix takes BT.709's red to 0.6274, 0.0691 and 0.0164 of BT.2020's.
+    write_all({"red.raw"}, {flat_frame({"rgb", 2, 2}, {255, 0, 0})});
+    const std::string red = "clumen run -i red.raw --size 2x2 --format rgb --transfer linear ";
+    ASSERT_TRUE(succeeds(red + "--out-primaries bt2020 -o wide.raw"));
+    EXPECT_TRUE(
+        same_pixels(read_all("wide.raw", {"rgb", 2, 2}).at(0), flat_frame({"rgb", 2, 2}, {160, 18, 4})));
+    ASSERT_TRUE(succeeds(red + "--primaries display-p3 -o p3.y4m"));
+    EXPECT_EQ(read_all("p3.y4m").at(0).format().color.primaries, Primaries::DisplayP3);
+}
+
 TEST_F(Run, AMosaicStaysOneAndItsNewOrderIsTold) {
     save("in.raw", "abcdefgh");
     const Outcome outcome = shell("clumen run -i in.raw --size 4x2 --format rggb8 -p flip -o -");

@@ -92,6 +92,11 @@ TEST_F(Usage, CacheShowsAndClears) {
     EXPECT_TRUE(std::filesystem::is_empty("store"));
 }
 
+TEST_F(Usage, PlanForeseesTheFormatThatAFileWouldGet) {
+    EXPECT_THAT(shell("clumen plan -i sim:").out, HasSubstr("pack rgb"));
+    EXPECT_THAT(shell("clumen plan -i sim: --container y4m").out, HasSubstr("pack i420"));
+}
+
 TEST_F(Usage, PlanShowsTheKernelsAndFollowsTheSchedule) {
     const std::string plan = "clumen plan -i sim: --out-format nv12 ";
     EXPECT_THAT(shell(plan).out, AllOf(HasSubstr("1920x1080 nv12 (bt709, limited)"), HasSubstr("demosaic"),

@@ -122,6 +122,7 @@ TEST_F(Video, AudioFollowsTheFrames) {
     EXPECT_EQ(copied(""), "0123456789");
     EXPECT_EQ(copied("--start 3 --frames 4"), "3456");
     EXPECT_EQ(copied("--start 0:00.8 --loop --frames 5"), "89898");
+    EXPECT_EQ(copied("--no-audio"), "");
 }
 
 TEST_F(Video, AudioThatCannotBeKeptIsWarnedOf) {

@@ -60,6 +60,9 @@ find "$($PKG_CONFIG --variable=includedir clumen)" -name '*.h' ! -name opencv.h 
     $CXX -std=c++20 -fsyntax-only -xc++ - "${flags[@]}"
 ls "$work$bindir"/../share/{man/man1/clumen.1*,bash-completion/completions/clumen}
 
+echo '== The installed manual has no dead link'
+(cd "$work$bindir/../share/doc/clumen" && "$examples/../tests/manual/links.sh" ./*.md docs/*.md)
+
 echo '== A plug-in joins the command, stripped and with its symbols hidden'
 mkdir plugins
 build clumen plugin/pixelate.cpp plugins/pixelate.so -shared -fPIC -fvisibility=hidden -s -Wl,--gc-sections

@@ -70,7 +70,7 @@ std::vector<Outing> outings() {
         {"remap map=@/map.pgm map-y=@/map.pgm width=30", {yuv}},
         {"stabilize lookahead=1 readout=0.02", {{"nv12", 65, 49}}, {}, 2},
         {"stitch fov=200 width=67 height=33", {{"nv12", 66, 33}}, {}, 2},
-        {"stitch fov=200 yaw=20 pitch=30 method=bicubic width=35 height=17", {{"rgb", 66, 33}}},
+        {"stitch fov=200 pan=20 tilt=30 method=bicubic width=35 height=17", {{"rgb", 66, 33}}},
         {"thumbnail", {{"gray8", 75, 45}}},
         {"blend bands=3", {yuv, yuv, gray}},
         {"surround rig=@/rig.json width=29 height=37", {fisheye, fisheye}, {}, 2},

@@ -187,7 +187,7 @@ TEST(Stitch, TurnsWhileItRuns) {
     pipeline.configure(frame.format());
     pipeline.push(frame);
     cl_calls.reset();
-    pipeline.set("stitch", "yaw", 70.0);
+    pipeline.set("stitch", "pan", 70.0);
     pipeline.push(frame);
     EXPECT_LT(error_of(pipeline.drain().at(1), ref::true_panorama(shared_world, 800, 400, 70)).rms, 0.9);
     EXPECT_EQ(cl_calls.programs_built, 0);

@@ -67,7 +67,7 @@ std::string choices_of(const Outline::Flag& flag) {
     if (last == std::string::npos) return {};
     for (const std::string& part : split(list.replace(last, 4, ","), ',')) {
         const std::string_view word = trim(part);
-        if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.") != std::string_view::npos) break;
+        if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-") != std::string_view::npos) break;
         if (!word.empty()) words.emplace_back(word);
     }
     return words.size() > 1 ? join(words, " ") : "";

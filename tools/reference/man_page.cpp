@@ -53,7 +53,8 @@ off, error, warning (the default), info or debug.
 on
 .BR clumen ,
 and the manual in
-.IR share/doc/clumen .
+.I share/doc/clumen
+under the prefix that clumen is installed in.
 )";
 
 std::string roff(std::string_view text) {

@@ -12,7 +12,8 @@ using Names = std::span<const std::string_view>;
 template <size_t N>
 using Table = std::array<std::string_view, N>;
 
-constexpr Table<6> primaries_names{"unspecified", "bt709", "bt601-625", "bt601-525", "bt2020", "display-p3"};
+constexpr Table<6> primaries_names{"unspecified",         "bt709 709 bt.709 srgb", "bt601-625 bt470bg",
+                                   "bt601-525 smpte170m", "bt2020 2020 bt.2020",   "display-p3 smpte432"};
 constexpr Table<4> matrix_names{"unspecified", "bt601 601 bt.601 smpte170m bt470bg", "bt709 709 bt.709",
                                 "bt2020 2020 bt.2020 bt2020nc"};
 constexpr Table<3> range_names{"unspecified", "limited tv mpeg", "full pc jpeg"};
@@ -39,6 +40,10 @@ Enum parse_name(Names names, std::string_view name, std::string_view what) {
 }
 
 }  // namespace
+
+Primaries parse_primaries(std::string_view name) {
+    return parse_name<Primaries>(primaries_names, name, "primaries");
+}
 
 YuvMatrix parse_yuv_matrix(std::string_view name) {
     return parse_name<YuvMatrix>(matrix_names, name, "YUV matrix");

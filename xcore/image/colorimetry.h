@@ -52,6 +52,7 @@ struct SensorInfo {
 
 /// The names that users type, such as `bt709`, `limited` and `srgb`. A number is a power curve. These throw
 /// on any other name, with the choices.
+CLUMEN_API Primaries parse_primaries(std::string_view name);
 CLUMEN_API YuvMatrix parse_yuv_matrix(std::string_view name);
 CLUMEN_API Range parse_range(std::string_view name);
 CLUMEN_API Transfer parse_transfer(std::string_view name);

@@ -40,6 +40,7 @@ class VideoWriter : public Writer {
 public:
     VideoWriter(const OutputOptions& options, const AVOutputFormat& container, StreamInfo source)
         : source_(std::move(source)), encoder_(options, usual_codec(container)), muxer_(options, container) {
+        source_.has_audio &= options.with_audio;
         const AVCodecID codec = encoder_.kind().id;
         // Matroska takes more than it lists, and raw video is listed under no one tag.
         const bool is_unlisted = is_named(container, "matroska") || codec == AV_CODEC_ID_RAWVIDEO;
