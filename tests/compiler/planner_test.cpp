@@ -50,6 +50,16 @@ TEST(Planner, WidensLanesToTheCpusVectors) {
     EXPECT_LE(plan(basic, sensor, {"nv12"}, gpu).steps.back().generated->shape.lanes, 4);
 }
 
+TEST(Planner, LeavesTheVectorsToADriverThatRunsWorkItemsInThem) {
+    const DeviceInfo mesa{.type = DeviceType::Cpu, .local_memory_bytes = 32 << 10, .max_group_size = 1024};
+    const Plan planned = plan("demosaic method=best", sensor, {"rgba"}, mesa);
+    for (const Step& step : planned.steps) {
+        EXPECT_EQ(step.generated->shape.lanes, 1);
+        EXPECT_GT(step.generated->shape.group_size, 1);
+        EXPECT_THAT(step.summary.shape, Not(HasSubstr("inlined")));
+    }
+}
+
 TEST(Planner, UnfusedRunsEachStageAloneAndReusesItsBuffers) {
     const Plan alone = plan(repeated("adjust", 10), {"gray8", 64, 64}, {}, cpu, {.fuse = false});
     EXPECT_EQ(kernels(alone).size(), 11U);
