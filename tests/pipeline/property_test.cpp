@@ -85,7 +85,7 @@ PixelFormat pick_pixels(bool for_output) {
 
 Schedule pick_schedule() {
     return {.windows = static_cast<WindowMode>(pick(0, 3)),
-            .lanes = 1 << pick(0, 4),
+            .lanes = affordable_lanes(1 << pick(0, 4)),
             .tile_width = pick<int>({0, 2, 24, 64}),
             .tile_height = pick<int>({0, 2, 6, 16}),
             .group_size = pick<int>({0, 1, 6, 32})};

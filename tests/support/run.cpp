@@ -1,6 +1,7 @@
 #include "tests/support/run.h"
 
 #include <clumen/base/text.h>
+#include <clumen/cl/vector_cpu.h>
 
 namespace clumen::test {
 namespace {
@@ -44,7 +45,8 @@ AssertionResult agrees_at(const Check& check, Pipeline& pipeline, Size size, int
 AssertionResult agrees_under(const Check& check, const std::vector<Schedule>& schedules) {
     constexpr std::array paddings{0, 3, 64, 1, 10};
     std::string failures;
-    for (const Schedule& schedule : schedules) {
+    for (Schedule schedule : schedules) {
+        schedule.lanes = affordable_lanes(schedule.lanes);
         Pipeline pipeline(context(), check.pipeline, {schedule});
         for (size_t index = 0; const Size size : check.sizes) {
             const int padding = paddings[index++ % paddings.size()];
@@ -61,6 +63,12 @@ AssertionResult agrees_under(const Check& check, const std::vector<Schedule>& sc
 }
 
 }  // namespace
+
+int affordable_lanes(int lanes) {
+    const DeviceInfo& device = context()->device()->info();
+    return device.type == DeviceType::Cpu && !is_vector_cpu(device) && !is_soaking() ? std::min(lanes, 2)
+                                                                                     : lanes;
+}
 
 Frame run(std::string_view description, const Frame& input, const FrameFormat& output,
           const Schedule& schedule, const Registry& registry) {

@@ -58,6 +58,9 @@ testing::AssertionResult agrees_at_several_widths(const Check& check);
 /// In each `WindowMode`; tiles are small, with one work-item and with several.
 testing::AssertionResult agrees_in_every_window_mode(const Check& check);
 
+/// `lanes`, but fewer on Mesa's CPU driver, which takes minutes to compile one wide kernel.
+int affordable_lanes(int lanes);
+
 std::string describe(const Schedule& schedule);
 
 }  // namespace clumen::test
