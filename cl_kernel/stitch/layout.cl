@@ -31,8 +31,12 @@ typedef struct {
     float camera_count, seam_count;
     float turn[9];  // From the panorama's axes to the rig's.
     View views[MOST_CAMERAS];
-    Seam seams[];
 } Layout;
+
+// The seams follow the layout.
+INLINE global const Seam* seam_of(global const Layout* layout, int index) {
+    return (global const Seam*)(layout + 1) + index;
+}
 
 #define LAYOUT(source) ((global const Layout*)(source).data)
 
@@ -107,7 +111,7 @@ INLINE CameraPlace camera_place(global const Layout* layout, int camera, floatv3
     floatv3 moved = direction;
     floatv owned = DEGREES(30.0f);
     for (int index = 0; index < layout->seam_count; ++index) {
-        global const Seam* seam = layout->seams + index;
+        global const Seam* seam = seam_of(layout, index);
         const float side = side_of(seam, camera);
         if (side == 0.0f) continue;
         // Far on its own side, a seam neither limits a camera nor shifts it.

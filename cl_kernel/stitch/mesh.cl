@@ -55,7 +55,7 @@ INLINE floatv3 mesh_offsets(floatv weight, Source first_y, Source second_y, Sour
     global const Layout* layout = LAYOUT(table);
     const MeshNode node = mesh_node(layout, at, k);
     for (int index = 0; index < layout->seam_count; ++index) {
-        global const Seam* seam = layout->seams + index;
+        global const Seam* seam = seam_of(layout, index);
         const float side = side_of(seam, node.camera);
         if (side == 0.0f || !any_lane(absv(dot_with(node.direction, axis_of(seam, 2))) < 0.6f)) continue;
         const SeamPlace place = seam_place(seam, node.direction);

@@ -8,8 +8,8 @@
 
 INLINE global const Seam* seam_at(global const Layout* layout, int column) {
     int index = 0;
-    while (index + 1 < layout->seam_count && column >= layout->seams[index + 1].first_column) ++index;
-    return layout->seams + index;
+    while (index + 1 < layout->seam_count && column >= seam_of(layout, index + 1)->first_column) ++index;
+    return seam_of(layout, index);
 }
 
 INLINE float middle_column(global const Seam* seam) {

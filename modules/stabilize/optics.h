@@ -22,7 +22,7 @@ public:
     static constexpr size_t coefficient_count(bool calibrated, bool sweeps) {
         return calibrated ? 36 + lens::Lens::coefficient_count : sweeps ? 31 : 16;
     }
-    /// Rounds of finding the row that saw a ray.
+    /// Rounds of finding the row that saw a ray, as in the kernel.
     static constexpr int sweep_rounds = 2;
 
     /// The picture slides, rolls and grows as a flat thing.

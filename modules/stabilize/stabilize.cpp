@@ -130,7 +130,7 @@ public:
         Stage map{.source = CLSource::builtin("geometry/stabilize.cl"),
                   .function = "stabilize",
                   .coefficients = {count, derive},
-                  .constants = {calibrated, sweeps ? Optics::sweep_rounds : 0}};
+                  .constants = {calibrated, sweeps}};
         return graph.warp(std::move(picture), {.width = extent.width,
                                                .height = extent.height,
                                                .filter = method_of(settings),
