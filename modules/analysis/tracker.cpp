@@ -38,7 +38,7 @@ RegionOfInterest Tracker::Track::expected(int64_t frame) const {
     const Sighting& nearest = is_later ? sightings.back() : sightings.front();
     RegionOfInterest box = nearest.box;
     if (sightings.size() < 2) return box;
-    const Sighting& other = is_later ? sightings.end()[-2] : sightings[1];
+    const Sighting& other = sightings[is_later ? sightings.size() - 2 : 1];
     const double steps =
         static_cast<double>(frame - nearest.frame) / static_cast<double>(nearest.frame - other.frame);
     const auto [x, y] = offset(other.box, nearest.box);

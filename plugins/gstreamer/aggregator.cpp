@@ -95,7 +95,8 @@ void Aggregator::return_buffers(GstPad* pad) {
 
 bool Aggregator::wait(Lock& lock, const std::function<bool(SideInput&)>& settle,
                       const std::function<bool()>& give_up) {
-    std::optional warn_at = std::chrono::steady_clock::now() + long_wait;
+    const auto warn_at = std::chrono::steady_clock::now() + long_wait;
+    bool warned = false;
     for (auto& [number, slot] : slots_) slot.settled = false;
     while (lead_ != Lead::Flushing) {
         std::vector<std::string> awaited;
@@ -105,8 +106,8 @@ bool Aggregator::wait(Lock& lock, const std::function<bool(SideInput&)>& settle,
         }
         changed_.notify_all();
         if (awaited.empty() || (seeks_ == 0 && give_up && give_up())) return true;
-        if (warn_at && std::chrono::steady_clock::now() >= *warn_at) {
-            warn_at.reset();
+        if (!warned && std::chrono::steady_clock::now() >= warn_at) {
+            warned = true;
             lock.unlock();
             post_warning(element_,
                          formatted("still waiting for {}; each input needs a thread of its own, so put "
