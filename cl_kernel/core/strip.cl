@@ -1,21 +1,21 @@
 // How a group of one, as on a CPU, makes its tile. It goes down a row of blocks at a time, and each phase
 // runs as many rows ahead of the last as its halo is high. So a plane in local memory is a ring of a few
 // rows, which stays in cache, and a tile can be as tall as suits the picture. The macros use the kernel's
-// `tickets`, `strip_height` and `blocks`.
+// `tickets`, `groups`, `strip_height` and `blocks`.
 #include "core/tile.cl"
 
 // Groups draw tickets for tiles until none is left, since a runtime deals groups out in large lots, and a
 // core that is slow or wakes late then holds the others up. The last to draw leaves the count at zero.
-INLINE int draw_tile(volatile global int* tickets, int2 blocks, int height, int2* origin) {
+INLINE int draw_tile(volatile global int* tickets, int groups, int2 blocks, int height, int2* origin) {
     const int across = (blocks.x - 1) / TILE_WIDTH + 1, count = across * ((blocks.y - 1) / height + 1);
     const int ticket = atomic_inc(tickets);
-    if (ticket == count + (int)get_num_groups(0) - 1) atomic_xchg(tickets, 0);
+    if (ticket == count + groups - 1) atomic_xchg(tickets, 0);
     *origin = (int2)(ticket % across * TILE_WIDTH, ticket / across * height);
     return ticket < count;
 }
 
-#define FOR_EACH_ROW(widest_halo)                                         \
-    for (int2 origin; draw_tile(tickets, blocks, strip_height, &origin);) \
+#define FOR_EACH_ROW(widest_halo)                                                 \
+    for (int2 origin; draw_tile(tickets, groups, blocks, strip_height, &origin);) \
         for (int row = origin.y - 2 * widest_halo; row < origin.y + strip_height; ++row)
 
 // Runs the statement after it if a phase has work at this `row`, which is then in row `by`.

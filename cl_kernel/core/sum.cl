@@ -27,12 +27,12 @@ INLINE Zones zones_from(const float* k) {
     return (Zones){(int2)((int)k[0], (int)k[1]), width, (int)k[3], (int)k[4], (int)k[5], (int)k[6]};
 }
 
-// A task is one slice of one zone. These use the kernel's `zones`.
+// A task is one slice of one zone. These use the kernel's `zones` and `zone_row`.
 #define FOR_EACH_TASK for (int task = WORK_ITEM; task < zones.columns * SLICES; task += GROUP_SIZE)
-#define FOR_EACH_SAMPLED_RUN(margin_x, margin_y)                                                             \
-    for (int ty = get_group_id(1) * zones.height + zones.row_step / 2;                                       \
-         ty < min(((int)get_group_id(1) + 1) * zones.height, (zones.area.y + 1) >> 1); ty += zones.row_step) \
-        for (int tx = task / SLICES * zones.width + task % SLICES * LANES;                                   \
+#define FOR_EACH_SAMPLED_RUN(margin_x, margin_y)                                                 \
+    for (int ty = zone_row * zones.height + zones.row_step / 2;                                  \
+         ty < min((zone_row + 1) * zones.height, (zones.area.y + 1) >> 1); ty += zones.row_step) \
+        for (int tx = task / SLICES * zones.width + task % SLICES * LANES;                       \
              tx < min((task / SLICES + 1) * zones.width, (zones.area.x + 1) >> 1); tx += SLICES * LANES)
 
 // Whether site (x, y) of each block of a run is in the area.
@@ -80,9 +80,9 @@ INLINE void count_in_bins(local int* counters, int bins, floatv bin, intv covere
 }
 
 // All the groups' sums come first, and then all their histograms.
-INLINE void store_survey(global long* results, Zones zones, local const int* totals, int sums_per_zone,
-                         local const int* counters, int bins) {
-    const int row = get_group_id(1), sums = zones.columns * sums_per_zone;
+INLINE void store_survey(global long* results, Zones zones, int row, local const int* totals,
+                         int sums_per_zone, local const int* counters, int bins) {
+    const int sums = zones.columns * sums_per_zone;
     if (row >= zones.rows) return;
     for (int index = WORK_ITEM; index < sums; index += GROUP_SIZE)
         results[row * sums + index] = totals[index];

@@ -50,6 +50,18 @@ TEST(Planner, WidensLanesToTheCpusVectors) {
     EXPECT_LE(plan(basic, sensor, {"nv12"}, gpu).steps.back().generated->shape.lanes, 4);
 }
 
+TEST(Planner, GivesACpuBodiesThatItsDriverNeedNotInline) {
+    const std::string apart = "__attribute__((noinline)) void run_";
+    for (const std::string& source : kernels(plan("isp", sensor, {"nv12"}, cpu))) {
+        const size_t kernel = source.rfind("\nkernel ");
+        EXPECT_THAT(source.substr(0, kernel), HasSubstr(apart));
+        EXPECT_THAT(source.substr(kernel), Not(HasSubstr("FOR_EACH")));
+        // PoCL inlines whatever asks where it is.
+        EXPECT_THAT(source.substr(0, kernel), Not(testing::ContainsRegex("get_(group_id|num_groups)")));
+    }
+    EXPECT_THAT(kernels(plan("isp", sensor, {"nv12"}, gpu)), Each(Not(HasSubstr(apart))));
+}
+
 TEST(Planner, LeavesTheVectorsToADriverThatRunsWorkItemsInThem) {
     const DeviceInfo mesa{.type = DeviceType::Cpu, .local_memory_bytes = 32 << 10, .max_group_size = 1024};
     const Plan planned = plan("demosaic method=best", sensor, {"rgba"}, mesa);

@@ -9,10 +9,10 @@
 namespace clumen {
 namespace {
 
-std::string declare_tiles(const Dataflow& flow, const Fusion& fusion) {
+std::string declare_tiles(const Dataflow& flow, const Fusion& fusion, Signature& signature) {
     if (fusion.tiles.empty()) return {};
-    std::string text =
-        formatted("    local float tiles[{}] __attribute__((aligned(64)));\n", fusion.local_floats);
+    signature.add_local_array("float", "tiles", std::to_string(fusion.local_floats));
+    std::string text;
     for (const auto& [plane, tile] : fusion.tiles) {
         const Extent sites = sites_of(flow.planes[plane].grid);
         text += formatted("    const Tile {} = {{tiles + {}, {}, {}, {}, {}}};\n", tile_name(fusion, plane),
@@ -92,9 +92,9 @@ std::string write_phases(const Dataflow& flow, const Fusion& fusion, const std::
         return formatted(
             "    const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * "
             "TILE_HEIGHT);\n{}{}",
-            declare_tiles(flow, fusion), phases);
+            declare_tiles(flow, fusion, signature), phases);
     signature.draw_tickets();
-    return formatted("{}    FOR_EACH_ROW({}) {{\n{}    }}\n", declare_tiles(flow, fusion),
+    return formatted("{}    FOR_EACH_ROW({}) {{\n{}    }}\n", declare_tiles(flow, fusion, signature),
                      fusion.halos.front().y, phases);
 }
 
@@ -127,7 +127,9 @@ Step write_kernel(const Dataflow& flow, const Fusion& fusion, const std::set<int
     const bool is_sum = flow.nodes[fusion.roots.back()].is<Node::Sum>();
     const std::string body = is_sum ? "    const int2 origin = 0;\n" + write_survey(flow, fusion, signature)
                                     : write_phases(flow, fusion, wanted, signature);
-    std::string source = assemble(flow, fusion, signature.declare(name) + body + "}");
+    // PoCL compiles a kernel three times over, into each of its entry points, but what it calls only once.
+    const bool apart = fusion.shape.on_cpu && fusion.shape.group_size == 1;
+    std::string source = assemble(flow, fusion, signature.define(name, body, apart));
 
     Step step = signature.take_step();
     GeneratedKernel& kernel = *step.generated;

@@ -66,26 +66,62 @@ std::string Signature::statistics(const StatisticsLayout& layout) {
     return "sums";
 }
 
-std::string Signature::declare(const std::string& name) const {
-    std::vector<std::string> parameters;
-    parameters.reserve(step_.inputs.size());
+void Signature::draw_tickets() {
+    draws_tickets_ = true;
+    add_index("groups", "get_num_groups(0)");
+}
+
+void Signature::add_local_array(std::string_view type, const std::string& name, std::string_view count) {
+    kernel_lines_ += formatted("    local {} {}[{}] __attribute__((aligned(64)));\n", type, name, count);
+    handed_on_.push_back({formatted("local {}* restrict", type), name});
+}
+
+void Signature::add_index(const std::string& name, std::string_view call) {
+    kernel_lines_ += formatted("    const int {} = {};\n", name, call);
+    handed_on_.push_back({"int", name});
+}
+
+std::vector<Signature::Parameter> Signature::parameters() const {
+    std::vector<Parameter> all;
+    const auto add_plane = [&](const char* type, const std::string& name) {
+        all.insert(all.end(), {{type, name}, {"ulong", name + "_offset"}, {"int4", name + "_shape"}});
+    };
     for (size_t i = 0; i < step_.inputs.size(); ++i)
-        parameters.push_back(
-            formatted("global const uchar* restrict in{0}, ulong in{0}_offset, int4 in{0}_shape", i));
+        add_plane("global const uchar* restrict", formatted("in{}", i));
     for (size_t i = 0; i < step_.outputs.size(); ++i)
-        parameters.push_back(
-            formatted("global uchar* restrict out{0}, ulong out{0}_offset, int4 out{0}_shape", i));
+        add_plane("global uchar* restrict", formatted("out{}", i));
     for (size_t i = 0; i < step_.generated->tables.size(); ++i)
-        parameters.push_back(formatted("global const float* restrict table{}", i));
-    if (step_.statistics.written()) parameters.emplace_back("global long* restrict sums");
-    if (draws_tickets_) parameters.emplace_back("global int* restrict tickets, int strip_height");
-    parameters.emplace_back("int2 size, Numbers numbers");
-    return formatted(
-        "typedef struct {{ float k[{}]; }} Numbers;\n\n"
-        "kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n        {}) {{\n"
+        all.push_back({"global const float* restrict", formatted("table{}", i)});
+    if (step_.statistics.written()) all.push_back({"global long* restrict", "sums"});
+    if (draws_tickets_) all.insert(all.end(), {{"global int* restrict", "tickets"}, {"int", "strip_height"}});
+    all.insert(all.end(), {{"int2", "size"}, {"Numbers", "numbers"}});
+    return all;
+}
+
+std::string Signature::define(const std::string& name, const std::string& body, bool apart) const {
+    std::vector<std::string> declared, passed;
+    const auto add = [&](const Parameter& parameter) {
+        // A line for each buffer.
+        const char* start = parameter.type.starts_with("global") ? "\n        " : "";
+        declared.push_back(formatted("{}{} {}", start, parameter.type, parameter.name));
+        passed.push_back(parameter.name);
+    };
+    std::ranges::for_each(parameters(), add);
+    const std::string types =
+        formatted("typedef struct {{ float k[{}]; }} Numbers;\n\n", std::max<size_t>(coefficient_count_, 1));
+    const std::string head =
+        formatted("kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}({}) {{\n{}", name,
+                  join(declared, ", "), kernel_lines_);
+    const std::string work = formatted(
         "    const Coefficients k = numbers.k;\n"
-        "    const int2 blocks = (size + 1) >> 1, whole_blocks = size >> 1;\n{}",
-        std::max<size_t>(coefficient_count_, 1), name, join(parameters, ",\n        "), source_lines_);
+        "    const int2 blocks = (size + 1) >> 1, whole_blocks = size >> 1;\n{}{}}}",
+        source_lines_, body);
+    if (!apart) return types + head + work;
+
+    // Not static, or the compiler would name the kernel's local arrays in it, which only a kernel may do.
+    std::ranges::for_each(handed_on_, add);
+    return formatted("{0}__attribute__((noinline)) void {1}_body({2}) {{\n{3}\n\n{4}    {1}_body({5});\n}}",
+                     types, name, join(declared, ", "), work, head, join(passed, ", "));
 }
 
 }  // namespace clumen

@@ -57,9 +57,11 @@ std::string write_survey(const Dataflow& flow, const Fusion& fusion, Signature& 
     const std::string results =
         signature.statistics(whole ? StatisticsLayout{0, survey.planes.size(), sums / survey.planes.size()}
                                    : StatisticsLayout{sums, static_cast<size_t>(survey.bins), rows});
+    signature.add_local_array("int", "totals", formatted("MAX_COLUMNS * {}", survey.sums_per_zone()));
+    signature.add_local_array("int", "counters", formatted("COUNTERS({})", survey.bins));
+    signature.add_index("zone_row", "get_group_id(1)");
     return formatted(
         "    const Zones zones = zones_from({0});\n"
-        "    local int totals[MAX_COLUMNS * {1}], counters[COUNTERS({2})];\n"
         "    clear_counters(totals, MAX_COLUMNS * {1});\n"
         "    clear_counters(counters, COUNTERS({2}));\n"
         "    GROUP_BARRIER();\n"
@@ -70,7 +72,7 @@ std::string write_survey(const Dataflow& flow, const Fusion& fusion, Signature& 
         "partial[sum]);\n"
         "    }}\n"
         "    GROUP_BARRIER();\n"
-        "    store_survey({4}, zones, totals, {1}, counters, {2});\n",
+        "    store_survey({4}, zones, zone_row, totals, {1}, counters, {2});\n",
         signature.coefficients(geometry(survey.zones)), survey.sums_per_zone(), survey.bins, loops, results);
 }
 
