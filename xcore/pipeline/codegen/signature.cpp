@@ -99,7 +99,8 @@ std::vector<Signature::Parameter> Signature::parameters() const {
 }
 
 std::string Signature::define(const std::string& name, const std::string& body, bool apart) const {
-    std::vector<std::string> declared, passed;
+    std::vector<std::string> declared;
+    std::vector<std::string> passed;
     const auto add = [&](const Parameter& parameter) {
         // A line for each buffer.
         const char* start = parameter.type.starts_with("global") ? "\n        " : "";
