@@ -50,7 +50,8 @@ void add_file_flags(const Group& group, io::OutputOptions& output) {
 void add_destination_flags(const Group& group, io::OutputOptions& destination) {
     group.option("--container", "NAME", "Type of file that the pipeline will write: raw, y4m, png, mp4...",
                  [&](Text v) { destination.container = v; });
-    group.option("--codec", "NAME", "Its video codec", [&](Text v) { destination.codec = v; });
+    group.option("--codec", "NAME", "Its video codec: h264, hevc, ffv1...",
+                 [&](Text v) { destination.codec = v; });
 }
 
 Command add_job_command(const Command& program, Text name, Text help, JobOptions& job) {

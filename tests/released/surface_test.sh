@@ -61,5 +61,7 @@ completes 'surround stitch' calibrate s
 completes '--out-format' run -i a.png --out-f
 completes 'nv12 nv16' run --format nv1
 completes 'limited full' plan --range ''
+completes 'h264 hevc' run --codec h
+completes 'pinhole fisheye' calibrate stitch --model ''
 completes 'sharpen' handlers sha
 completes '' run -i ''

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include <clumen/base/text.h>
@@ -55,43 +56,44 @@ std::string arm(const std::string& pattern, const Outline& command) {
                      words_after(command), join(flags, " "), join(valued, " "));
 }
 
-/// The single lower-case words of a help text that lists them, as in "auto, inline, tile or pass".
-std::string choices_of(const Outline::Flag& flag) {
+/// The lower-case words of a help text that lists them, as in "limited or full (full)" or "h264, hevc...".
+std::vector<std::string> choices_of(const Outline::Flag& flag) {
     std::vector<std::string> words;
     if (flag.value == "F") {
         for (const PixelFormat pixels : PixelFormat::all()) words.emplace_back(pixels.name());
-        return join(words, " ");
+        return words;
     }
-    std::string list = split(flag.help, ':').back();
-    const size_t last = list.rfind(" or ");
-    if (last == std::string::npos) return {};
+    std::string list = split(split(flag.help, ':').back(), '(').front();
+    const size_t last = list.ends_with("...") ? list.size() - 3 : list.rfind(" or ");
+    if (flag.value.empty() || last == std::string::npos) return {};
     for (const std::string& part : split(list.replace(last, 4, ","), ',')) {
         const std::string_view word = trim(part);
         if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-") != std::string_view::npos) break;
         if (!word.empty()) words.emplace_back(word);
     }
-    return words.size() > 1 ? join(words, " ") : "";
+    if (words.size() == 1) words.clear();
+    return words;
 }
 
 }  // namespace
 
 std::string completion(const Outline& program) {
     std::string script(opening);
-    std::map<std::string, std::string> choices;
+    std::map<std::string, std::vector<std::string>> choices;
     for_each_command(program, [&](const std::string& name, const Outline& command) {
         script += arm(formatted("'{} '*", name), command);
         for (const Outline::Flag& flag : command.flags) {
-            const std::string words = flag.value.empty() ? "" : choices_of(flag);
-            // A flag whose choices differ from one subcommand to the next gets none.
-            std::string& known = choices.try_emplace(flag.names.back(), words).first->second;
-            if (known != words) known.clear();
+            const std::vector<std::string> words = choices_of(flag);
+            // A flag is offered the choices that it has in every subcommand.
+            std::erase_if(choices.try_emplace(flag.names.back(), words).first->second,
+                          [&](const std::string& word) { return std::ranges::count(words, word) == 0; });
         }
     });
     for (const Outline& command : program.subcommands)
         if (!command.subcommands.empty()) script += arm(formatted("'{} '", command.name), command);
     script += arm("' '", program) + "    esac\n    case $before in\n";
     for (const auto& [flag, words] : choices)
-        if (!words.empty()) script += formatted("    {}) words='{}' ;;\n", flag, words);
+        if (!words.empty()) script += formatted("    {}) words='{}' ;;\n", flag, join(words, " "));
     return script.append(closing);
 }
 
