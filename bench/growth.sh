@@ -51,8 +51,9 @@ echo '| Of | Usual | Time | At ten times | Memory | At ten times |'
 echo '|---|---|---|---|---|---|'
 while read -r kind usual title; do
     echo "$(measure "$kind" 1) $(measure "$kind" "$usual") $(measure "$kind" $((10 * usual)))" |
-        awk -v title="$title" -v usual="$usual" '{ printf "| %s | %d | %d ms | %d ms | %.0f MiB | %.0f MiB |\n",
-            title, usual, $3 - $1, $5 - $1, ($4 - $2) / 1024, ($6 - $2) / 1024 }'
+        awk -v title="$title" -v usual="$usual" 'function mib(kib) { return int(kib / 1024 + 0.5) }
+            { printf "| %s | %d | %d ms | %d ms | %d MiB | %d MiB |\n",
+                title, usual, $3 - $1, $5 - $1, mib($4 - $2), mib($6 - $2) }'
 done <<'TABLE'
 frames 300 Frames of 640x360 through `isp`
 rows 1080 Rows of 1920 pixels, in 60 frames
