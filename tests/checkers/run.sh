@@ -40,14 +40,19 @@ sanitize() {
         return
     fi
     enter "${no_peers[@]}" "${compilers[@]}" CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS'
+    local program runtime status=0
+    runtime=$(gcc -print-file-name=libasan.so)
+    if [[ $1 == thread ]]; then
+        gcc -O1 -shared -fPIC "$here/glib_locks.c" -o glib_locks.so
+        export LD_PRELOAD=$PWD/glib_locks.so
+        runtime="$LD_PRELOAD $(gcc -print-file-name=libtsan.so)"
+    fi
     # GStreamer's own programs lack the runtime that the plug-in now needs, and GLib frees little at exit.
-    local program runtime=libasan.so status=0
-    [[ $1 != thread ]] || runtime=libtsan.so
     mkdir -p bin
     for program in gst-{launch,inspect}-1.0; do
         # shellcheck disable=SC2016
         printf '#!/bin/sh\nLD_PRELOAD="%s $LD_PRELOAD" LSAN_OPTIONS=detect_leaks=0 exec %s "$@"\n' \
-            "$(gcc -print-file-name=$runtime) libstdc++.so.6" "$(command -v "$program")" >"bin/$program"
+            "$runtime libstdc++.so.6" "$(command -v "$program")" >"bin/$program"
         chmod +x "bin/$program"
     done
     PATH=$PWD/bin:$PATH GST_REGISTRY_FORK=no build check || status=$?

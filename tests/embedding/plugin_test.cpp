@@ -94,8 +94,7 @@ TEST_F(Plugin, AnotherSharedObjectIsRefusedBeforeItsCodeRuns) {
 }
 
 TEST_F(Plugin, FilesThatCannotBeLoadedAreRefusedWithTheCause) {
-    EXPECT_TRUE(
-        refused(folder.write("half.so", probe.substr(0, probe.size() / 4)), "cut short", ErrorCode::BadData));
+    EXPECT_TRUE(refused(folder.write("page.so", probe.substr(0, 4096)), "cut short", ErrorCode::BadData));
     EXPECT_TRUE(refused(folder.write("head.so", probe.substr(0, 100)), "cut short", ErrorCode::BadData));
     EXPECT_TRUE(refused(altered("ELF", "ELF\3"), "processor", ErrorCode::Unsupported));
     EXPECT_TRUE(refused(altered("libclumen.so", "libabsent.so"), "libabsent.so", ErrorCode::BadData));
