@@ -1,6 +1,9 @@
 #include "plugins/gstreamer/device.h"
 
 #include <array>
+#include <utility>
+
+#include <clumen/base/error.h>
 
 #include "plugins/gstreamer/boundary.h"
 #include "plugins/gstreamer/va_memory.h"
