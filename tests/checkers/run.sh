@@ -47,12 +47,15 @@ sanitize() {
         export LD_PRELOAD=$PWD/glib_locks.so
         runtime="$LD_PRELOAD $(gcc -print-file-name=libtsan.so)"
     fi
-    # GStreamer's own programs lack the runtime that the plug-in now needs, and GLib frees little at exit.
+    # GStreamer's own programs lack the runtime that the plug-in now needs, and GLib frees little at exit. Its
+    # typefind and its decoders take locks in both orders; the elements' own tests check the order of theirs.
     mkdir -p bin
     for program in gst-{launch,inspect}-1.0; do
-        # shellcheck disable=SC2016
-        printf '#!/bin/sh\nLD_PRELOAD="%s $LD_PRELOAD" LSAN_OPTIONS=detect_leaks=0 exec %s "$@"\n' \
-            "$runtime libstdc++.so.6" "$(command -v "$program")" >"bin/$program"
+        cat >"bin/$program" <<END
+#!/bin/sh
+export LSAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS="$TSAN_OPTIONS:detect_deadlocks=0"
+LD_PRELOAD="$runtime libstdc++.so.6 \$LD_PRELOAD" exec $(command -v "$program") "\$@"
+END
         chmod +x "bin/$program"
     done
     PATH=$PWD/bin:$PATH GST_REGISTRY_FORK=no build check || status=$?
