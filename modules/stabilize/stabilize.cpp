@@ -155,7 +155,7 @@ Parameter number(std::string name, std::string help, double minimum, double maxi
 HandlerInfo stabilize_handler() {
     using Type = Parameter::Type;
     Parameter method = method_parameter();
-    method.initial = "bicubic";
+    method.initial = std::string("bicubic");
     return {
         .name = "stabilize",
         .summary = "Takes out camera shake, from the picture or from a gyro log, and keeps pans",
