@@ -3,6 +3,7 @@
 
 #include <clumen/base/files.h>
 #include <clumen/base/text.h>
+#include <clumen/pipeline/pipeline.h>
 
 #include "config.h"
 #include "tests/cli/sandbox.h"

@@ -1,5 +1,6 @@
 // --start and --frames cut a clip into parts that join to what one run gives.
 #include <clumen/base/text.h>
+#include <clumen/pipeline/pipeline.h>
 
 #include "config.h"
 #include "tests/cli/sandbox.h"
