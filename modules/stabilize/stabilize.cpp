@@ -155,6 +155,7 @@ Parameter number(std::string name, std::string help, double minimum, double maxi
 HandlerInfo stabilize_handler() {
     using Type = Parameter::Type;
     Parameter method = method_parameter();
+    // Given the bare literal, g++ 12 falsely warns that it is freed.
     method.initial = std::string("bicubic");
     return {
         .name = "stabilize",
