@@ -60,7 +60,8 @@ Workload from_hdr10(Size size) {
     Peer peer = ffmpeg_peer("zscale + tonemap",
                             "zscale=tin=smpte2084:pin=bt2020:min=bt2020nc:rin=tv:t=linear:npl=203:p=bt709,"
                             "format=gbrpf32le,tonemap=mobius:desat=0:peak=5,zscale=t=bt709:m=bt709:r=tv");
-    peer.worst_rms = 25;
+    // It clips the bright, saturated colours that clumen pales, and this scene is full of them.
+    peer.worst_rms = 30;
     return {.pipeline = "tonemap",
             .clip = {to_frame(image, {.pixels = "i420p10", .color = {.matrix = YuvMatrix::Bt2020}})},
             .output = {.pixels = "i420", .color = {.matrix = YuvMatrix::Bt709}},
