@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/growth.sh
+EXTRA_DIST += bench/growth.sh bench/quality/setup.cfg $(wildcard $(srcdir)/bench/quality/*.py)
 
 noinst_LTLIBRARIES += bench/libcontenders.la
 bench_libcontenders_la_SOURCES = \

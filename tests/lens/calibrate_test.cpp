@@ -165,8 +165,11 @@ TEST_F(RealLenses, TheClothsSquaresMeasureTrueFromAbove) {
     }
     // The cloth is creased, and from so low a camera a ridge of 1 cm moves a far corner by 4.
     EXPECT_NEAR(cv::mean(sides)[0], 40, 0.2);
-    EXPECT_GT(std::ranges::count_if(sides, [](double side) { return std::abs(side - 40) <= 2; }),
-              0.85 * sides.size());
+    const auto close = std::ranges::count_if(sides, [](double side) { return std::abs(side - 40) <= 2; });
+    EXPECT_GT(close, 0.85 * sides.size());
+    RecordProperty("sides", formatted("{:.1f} to {:.1f} cm, {:.2f} on average; {} of {} within 5%",
+                                      std::ranges::min(sides), std::ranges::max(sides), cv::mean(sides)[0],
+                                      close, sides.size()));
 }
 
 TEST_F(RealLenses, CalibrateSurroundNamesTheCameraThatIsWrong) {
