@@ -4,8 +4,8 @@ from statistics import mean
 
 import cv2
 import numpy as np
-from samples import codes, psnr
-from runner import Array, Runner, Table, luma
+from runner import Runner, Table
+from samples import Array, codes, luma, psnr
 
 
 def with_noise(clean: Array, sigma: float, seed: int = 0) -> Array:

@@ -2,8 +2,8 @@
 
 import cv2
 import numpy as np
-from samples import codes, psnr
-from runner import Array, Runner, Table, luma, size_of
+from runner import Runner, Table
+from samples import Array, codes, luma, psnr, size_of
 
 
 def motion(before: Array, after: Array) -> Array:

@@ -4,24 +4,13 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from samples import Array, luma, size_of
 
-# A picture is rows, columns and RGB. A clip is frames of I420: each has its luma's rows, and half as many of chroma.
-Array = NDArray[Any]
 # A table's heading, and then its rows.
 Table = Iterator[list[str]]
-
-
-def luma(clip: Array) -> Array:
-    return np.ascontiguousarray(clip[:, :clip.shape[1] * 2 // 3])
-
-
-def size_of(picture: Array) -> str:
-    return f"{picture.shape[1]}x{picture.shape[0]}"
 
 
 def call(*command: object) -> None:

@@ -1,7 +1,20 @@
-"""Arithmetic on 8-bit samples."""
+"""Pictures and clips as arrays, and arithmetic on their samples."""
+
+from typing import Any
 
 import numpy as np
-from runner import Array
+from numpy.typing import NDArray
+
+# A picture is rows, columns and RGB. A clip is frames of I420: each has its luma's rows, and half as many of chroma.
+Array = NDArray[Any]
+
+
+def luma(clip: Array) -> Array:
+    return np.ascontiguousarray(clip[:, :clip.shape[1] * 2 // 3])
+
+
+def size_of(picture: Array) -> str:
+    return f"{picture.shape[1]}x{picture.shape[0]}"
 
 
 def codes(values: Array) -> Array:

@@ -4,8 +4,8 @@ from statistics import mean
 
 import cv2
 import numpy as np
-from samples import light_of, psnr
-from runner import Array, Runner, Table, size_of
+from runner import Runner, Table
+from samples import Array, light_of, psnr, size_of
 
 # The simulated sensor's matrix, and its answer to a grey under tungsten, daylight and blue sky.
 TO_SRGB = np.array([[1.66, -0.52, -0.14], [-0.28, 1.54, -0.26], [0.02, -0.58, 1.56]])

@@ -1,11 +1,9 @@
 """The tables of docs/defog.md and docs/tonemap.md."""
 
-from itertools import cycle
-
 import cv2
 import numpy as np
-from samples import codes, psnr
-from runner import Array, Runner, Table
+from runner import Runner, Table
+from samples import Array, codes, psnr
 from skimage.metrics import structural_similarity
 
 # White, grey, blue, warm and dull.
@@ -35,14 +33,15 @@ def defog(runner: Runner) -> Table:
     changed = sum(not np.array_equal(runner.on_picture("defog", clear), clear) for clear in scenes)
     yield [f"{len(scenes)} clear photographs", "", f"{changed} change"]
 
-    airlights, layouts = cycle(AIRLIGHTS), cycle(range(4))
-    for density in (0.3, 0.45, 0.6):
-        pairs = [(with_haze(clear, density, next(airlights), next(layouts)), clear) for clear in scenes]
-        next(layouts)  # So that each scene gets another one at the next density.
+    for step, density in enumerate((0.3, 0.45, 0.6)):
+        # At each density, a scene gets the next colour and the next layout.
+        pairs = [(with_haze(clear, density, AIRLIGHTS[turn % len(AIRLIGHTS)], turn % 4), clear)
+                 for turn, clear in enumerate(scenes, step)]
         before = np.array([psnr(hazy, clear) for hazy, clear in pairs])
-        gains = [psnr(runner.on_picture("defog", hazy), clear) for hazy, clear in pairs] - before
+        after = np.array([psnr(runner.on_picture("defog", hazy), clear) for hazy, clear in pairs])
+        gains = after - before
         yield [f"The same under a veil of {density}", f"{before.mean():.1f} dB",
-               f"{(before + gains).mean():.1f} dB: {(gains > 0).sum()} better, {(gains < 0).sum()} worse; "
+               f"{after.mean():.1f} dB: {(gains > 0).sum()} better, {(gains < 0).sum()} worse; "
                f"the least gain is {gains.min():.1f}"]
 
 
